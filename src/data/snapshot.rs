@@ -1,0 +1,113 @@
+//! A data directory as it was at one moment.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use crate::error::Error;
+use crate::fingerprint::Fingerprint;
+use crate::input::Damage;
+use crate::place::Place;
+use crate::time::Time;
+
+#[derive(Debug)]
+pub struct Snapshot {
+    pub dir: Arc<Path>,
+    pub registry: Registry,
+    pub log: Log,
+    /// By name.
+    pub state_files: Vec<StateFile>,
+    /// The damaged lines of the directory's other `*.jsonl` files, with their file's modification time.
+    pub damaged: Vec<(Damage, Option<Time>)>,
+    pub problems: Vec<Error>,
+}
+
+#[derive(Debug, Default)]
+pub struct Registry {
+    /// Why the file as a whole cannot be used. A registry that does not exist has no fault and no records.
+    pub fault: Option<RegistryFault>,
+    /// Every element of the list, in order, the unreadable ones included.
+    pub records: Vec<Record>,
+}
+
+#[derive(Debug)]
+pub struct RegistryFault {
+    pub kind: RegistryFaultKind,
+    pub place: Place,
+    pub cause: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum RegistryFaultKind {
+    Empty,
+    /// Not JSON, or of another shape.
+    Damaged,
+    /// It could not be opened or is past the limit, which is among the snapshot's problems.
+    Unreadable,
+}
+
+#[derive(Debug, Clone)]
+pub struct Record {
+    /// At its id, or else at its start.
+    pub place: Place,
+    pub id: Option<String>,
+    pub dispatched: Option<Time>,
+    /// The dispatch time as it is written, for messages and fingerprints.
+    pub dispatched_text: Option<String>,
+    pub heartbeat: Option<Time>,
+    pub name: Option<String>,
+    /// `agent_type`, `subagent_type` or `type`.
+    pub kind: Option<String>,
+    pub description: Option<String>,
+    pub parent: Option<String>,
+    pub session_id: Option<String>,
+    /// Resolved from the data directory's parent.
+    pub transcript_path: Option<std::path::PathBuf>,
+    /// The process that hosts its session is known to be gone.
+    pub is_host_gone: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Log {
+    /// Why it cannot be appended to.
+    pub unwritable: Option<String>,
+    pub modified: Option<Time>,
+    pub line_count: usize,
+    pub earliest: Option<Time>,
+    /// The lines that release an agent, in order, those salvaged from damaged lines included.
+    pub releases: Vec<Release>,
+    pub settled: FxHashSet<Fingerprint>,
+    pub damaged: Vec<Damage>,
+    pub invalid: Vec<InvalidEntry>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Release {
+    pub line: u32,
+    pub agent: Box<str>,
+    /// From the line, or the record that it holds.
+    pub name: Option<Box<str>>,
+    pub session_id: Option<Box<str>>,
+    pub reason: Box<str>,
+    pub time: Time,
+}
+
+#[derive(Debug)]
+pub struct InvalidEntry {
+    pub place: Place,
+    /// The end of a sentence that starts with "this log line", such as ``has no `ts` ``.
+    pub cause: String,
+    pub agent: Option<String>,
+    /// Set when the only fault is a time that can be read and is not ISO 8601.
+    pub convertible: Option<Time>,
+    pub anchor: Fingerprint,
+}
+
+#[derive(Debug, Clone)]
+pub struct StateFile {
+    pub path: Arc<Path>,
+    /// The `<id>` of `agent-<id>.state`. A `loop-*.md` has none.
+    pub agent: Option<String>,
+    pub time: Time,
+}

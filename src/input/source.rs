@@ -1,0 +1,145 @@
+//! Where a file's bytes come from.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::blocks::MAX_LINE;
+use super::encoding::Encoding;
+use super::unpack;
+use crate::time::{self, Time};
+
+pub type Reader = Box<dyn Read + Send>;
+
+/// Enough to tell archives, encodings and kinds of text apart.
+const HEAD: u64 = 8 << 10;
+/// How much of a pipe is kept so that it can be looked at before it is read.
+const PIPE_HEAD: u64 = 8 << 20;
+
+#[derive(Clone)]
+pub struct Source {
+    pub path: Arc<Path>,
+    origin: Origin,
+}
+
+#[derive(Clone)]
+enum Origin {
+    Disk,
+    Memory(Arc<[u8]>),
+    Pipe { head: Arc<[u8]>, rest: Arc<Mutex<Option<Reader>>> },
+}
+
+/// An open file as plain UTF-8, or as whatever single-byte-safe encoding it was in.
+pub struct Opened {
+    pub head: Vec<u8>,
+    pub(super) rest: Reader,
+    /// As stored, where that is known.
+    pub size: u64,
+    pub modified: Option<Time>,
+}
+
+impl Source {
+    pub fn disk(path: impl Into<Arc<Path>>) -> Self {
+        Self { path: path.into(), origin: Origin::Disk }
+    }
+
+    pub fn memory(path: impl Into<Arc<Path>>, bytes: impl Into<Arc<[u8]>>) -> Self {
+        Self { path: path.into(), origin: Origin::Memory(bytes.into()) }
+    }
+
+    pub fn pipe(path: impl Into<Arc<Path>>, mut reader: Reader) -> io::Result<Self> {
+        let head = read_up_to(&mut reader, PIPE_HEAD)?.into();
+        Ok(Self {
+            path: path.into(),
+            origin: Origin::Pipe { head, rest: Arc::new(Mutex::new(Some(reader))) },
+        })
+    }
+
+    /// The whole lines among the last `length` bytes of a plain file.
+    pub fn tail(path: &Path, length: u64) -> io::Result<Self> {
+        let mut file = File::open(path)?;
+        let from = file.metadata()?.len().saturating_sub(length);
+        file.seek(SeekFrom::Start(from))?;
+        let bytes = read_up_to(&mut file, length)?;
+        let cut = if from == 0 { 0 } else { memchr::memchr(b'\n', &bytes).unwrap_or(bytes.len()) };
+        Ok(Self::memory(path, &bytes[cut..]))
+    }
+
+    pub fn is_on_disk(&self) -> bool {
+        matches!(self.origin, Origin::Disk)
+    }
+
+    /// Opens the start of the file without using up a pipe.
+    pub fn peek(&self) -> io::Result<Opened> {
+        match &self.origin {
+            Origin::Pipe { head, .. } => Self::memory(self.path.clone(), head.clone()).open(),
+            _ => self.open(),
+        }
+    }
+
+    pub fn open(&self) -> io::Result<Opened> {
+        let (mut rest, size, modified) = self.open_raw()?;
+        let mut head = read_up_to(&mut rest, HEAD)?;
+        if let Some(packing) = unpack::Packing::of(&head) {
+            rest = packing.unpack(Box::new(Cursor::new(head).chain(rest)));
+            head = read_up_to(&mut rest, HEAD)?;
+        }
+        let encoding = Encoding::of(&head);
+        head.drain(..encoding.mark().len());
+        if encoding.is_wide() {
+            rest = encoding.transcode(Box::new(Cursor::new(head).chain(rest)));
+            head = read_up_to(&mut rest, HEAD)?;
+        }
+        Ok(Opened { head, rest, size, modified })
+    }
+
+    /// The bytes exactly as stored, for a file that may be written back.
+    pub fn read_raw(&self) -> io::Result<Vec<u8>> {
+        let (reader, size, _) = self.open_raw()?;
+        read_whole(reader, size)
+    }
+
+    fn open_raw(&self) -> io::Result<(Reader, u64, Option<Time>)> {
+        let modified = |metadata: &std::fs::Metadata| metadata.modified().ok().and_then(time::from_system);
+        Ok(match &self.origin {
+            Origin::Disk => {
+                let file = File::open(&self.path)?;
+                let metadata = file.metadata()?;
+                (Box::new(file), metadata.len(), modified(&metadata))
+            }
+            Origin::Memory(bytes) => {
+                let on_disk = self.path.metadata().ok().as_ref().and_then(modified);
+                (Box::new(Cursor::new(bytes.clone())), bytes.len() as u64, on_disk)
+            }
+            Origin::Pipe { head, rest } => {
+                let rest = rest.lock().unwrap_or_else(PoisonError::into_inner).take();
+                let rest = rest.ok_or_else(|| io::Error::other("a pipe can be read only once"))?;
+                (Box::new(Cursor::new(head.clone()).chain(rest)), head.len() as u64, None)
+            }
+        })
+    }
+}
+
+impl Opened {
+    pub(super) fn read_all(self) -> io::Result<Vec<u8>> {
+        read_whole(Cursor::new(self.head).chain(self.rest), self.size)
+    }
+}
+
+fn read_up_to(reader: &mut impl Read, limit: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(limit.min(HEAD) as usize);
+    reader.take(limit).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn read_whole(reader: impl Read, size: u64) -> io::Result<Vec<u8>> {
+    let too_large = || io::Error::other("it is larger than 256 MiB, the limit for one JSON document");
+    if size > MAX_LINE as u64 {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    let mut reader = reader.take(MAX_LINE as u64);
+    reader.read_to_end(&mut bytes)?;
+    if reader.into_inner().read(&mut [0])? > 0 { Err(too_large()) } else { Ok(bytes) }
+}

@@ -1,0 +1,199 @@
+//! Borrowed, forgiving views of JSON: a missing key and a value of the wrong type both read as nothing.
+
+mod salvage;
+mod scan;
+mod string;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+pub use salvage::whole_objects;
+use scan::Node;
+pub use scan::{FULL_DEPTH, Fault, Index, MAX_VALUES, skip_space};
+
+/// Where a value's nodes lie in an index that may hold many.
+#[derive(Debug, Clone)]
+pub struct Entry(Range<usize>);
+
+impl Index {
+    /// Indexes `text` as exactly one value, after those already held.
+    pub fn add(&mut self, text: &str, depth: usize) -> Result<Entry, Fault> {
+        let (entry, end) = self.add_prefix(text.as_bytes(), 0, depth)?;
+        match skip_space(text.as_bytes(), end) {
+            end if end == text.len() => Ok(entry),
+            end => Err(Fault::Invalid(end)),
+        }
+    }
+
+    /// Indexes the value at `from`, and says where it ends.
+    pub fn add_prefix(&mut self, text: &[u8], from: usize, depth: usize) -> Result<(Entry, usize), Fault> {
+        let first = self.nodes.len();
+        let end = self.scan(text, from, depth)?;
+        Ok((Entry(first..self.nodes.len()), end))
+    }
+
+    pub fn view<'a>(&'a self, text: &'a str, entry: &Entry) -> Json<'a> {
+        Json { text, nodes: &self.nodes[entry.0.clone()] }
+    }
+
+    /// Forgets what was held and reads `text`, which is nothing if it is not JSON.
+    pub fn read<'a>(&'a mut self, text: &'a str) -> Json<'a> {
+        self.clear();
+        match self.add(text, FULL_DEPTH) {
+            Ok(entry) => self.view(text, &entry),
+            Err(_) => Json::default(),
+        }
+    }
+}
+
+/// Why `text` is not one JSON value, in serde_json's words, and whether more text could complete it.
+pub fn explain(text: &str) -> (String, bool) {
+    let Err(error) = serde_json::from_str::<serde::de::IgnoredAny>(text) else {
+        return (String::new(), false);
+    };
+    if error.is_eof() {
+        return ("it stops in the middle of a value".to_owned(), true);
+    }
+    let words = error.to_string();
+    (words.rsplit_once(" at line ").map_or(&*words, |(cause, _)| cause).to_owned(), false)
+}
+
+/// A JSON string literal that holds `text`.
+pub fn quote(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Json<'a> {
+    text: &'a str,
+    nodes: &'a [Node],
+}
+
+impl<'a> Json<'a> {
+    /// Where the value lies in the text that was indexed.
+    pub fn span(self) -> Range<usize> {
+        self.nodes.first().map_or(0..0, |node| node.start as usize..node.end as usize)
+    }
+
+    pub fn raw(self) -> &'a str {
+        &self.text[self.span()]
+    }
+
+    fn opens_with(self, byte: u8) -> bool {
+        self.nodes.first().is_some_and(|node| self.text.as_bytes()[node.start as usize] == byte)
+    }
+
+    /// There, and not `null`.
+    pub fn exists(self) -> bool {
+        !self.nodes.is_empty() && !self.opens_with(b'n')
+    }
+
+    pub fn is_object(self) -> bool {
+        self.opens_with(b'{')
+    }
+
+    pub fn is_array(self) -> bool {
+        self.opens_with(b'[')
+    }
+
+    pub fn is_string(self) -> bool {
+        self.opens_with(b'"')
+    }
+
+    pub fn is_true(self) -> bool {
+        self.opens_with(b't')
+    }
+
+    pub fn is_false(self) -> bool {
+        self.opens_with(b'f')
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        if self.exists() { self } else { other }
+    }
+
+    /// The decoded string, or an empty one.
+    pub fn text(self) -> Cow<'a, str> {
+        if !self.is_string() {
+            return Cow::Borrowed("");
+        }
+        let span = self.span();
+        string::decode(&self.text[span.start + 1..span.end - 1])
+    }
+
+    /// A string that is not blank, or a number as it is written: people use both for ids and times.
+    pub fn word(self) -> Option<Cow<'a, str>> {
+        match self.raw().as_bytes().first()? {
+            b'"' => Some(self.text()).filter(|text| !text.trim().is_empty()),
+            b'-' | b'0'..=b'9' => Some(Cow::Borrowed(self.raw())),
+            _ => None,
+        }
+    }
+
+    pub fn owned(self) -> Option<String> {
+        self.word().map(Cow::into_owned)
+    }
+
+    pub fn number(self) -> Option<u64> {
+        self.raw().parse().ok()
+    }
+
+    fn children(self, opener: u8) -> impl Iterator<Item = Self> {
+        let mut rest = if self.opens_with(opener) { &self.nodes[1..] } else { &[] };
+        std::iter::from_fn(move || {
+            let (nodes, after) = rest.split_at(rest.first()?.size as usize);
+            rest = after;
+            Some(Self { text: self.text, nodes })
+        })
+    }
+
+    pub fn items(self) -> impl Iterator<Item = Self> {
+        self.children(b'[')
+    }
+
+    /// Each key, as a string value, and its value.
+    pub fn fields(self) -> impl Iterator<Item = (Self, Self)> {
+        let mut children = self.children(b'{');
+        std::iter::from_fn(move || Some((children.next()?, children.next()?)))
+    }
+
+    /// The values of several keys, in one pass over the object.
+    #[inline]
+    pub fn pick<const N: usize>(self, keys: [&str; N]) -> [Self; N] {
+        let mut picked = [Self::default(); N];
+        for (key, value) in self.fields() {
+            let span = key.span();
+            let raw = &self.text.as_bytes()[span.start + 1..span.end - 1];
+            let slot = match keys.iter().position(|wanted| wanted.as_bytes() == raw) {
+                None if raw.contains(&b'\\') => keys.iter().position(|wanted| *wanted == key.text()),
+                slot => slot,
+            };
+            if let Some(slot) = slot {
+                picked[slot] = value;
+            }
+        }
+        picked
+    }
+
+    pub fn get(self, key: &str) -> Self {
+        self.pick([key])[0]
+    }
+
+    /// The first of several spellings of a key that has a value.
+    pub fn any<const N: usize>(self, keys: [&str; N]) -> Self {
+        let is_filled = |value: &Self| value.exists() && value.raw() != "\"\"";
+        self.pick(keys).into_iter().find(is_filled).unwrap_or_default()
+    }
+
+    /// The value on one line, with its strings and numbers exactly as written.
+    pub fn compact(raw: &str) -> String {
+        let (bytes, mut at, mut compacted) = (raw.as_bytes(), 0, String::with_capacity(raw.len()));
+        while let Some(quote) = memchr::memchr(b'"', &bytes[at..]).map(|offset| at + offset) {
+            compacted.extend(raw[at..quote].split_ascii_whitespace());
+            at = string::skip(bytes, quote + 1).unwrap_or(raw.len());
+            compacted.push_str(&raw[quote..at]);
+        }
+        compacted.extend(raw[at..].split_ascii_whitespace());
+        compacted
+    }
+}

@@ -1,0 +1,62 @@
+//! Finding the whole records in damaged text.
+
+use std::ops::Range;
+
+use super::{Fault, Index, Json, skip_space};
+
+/// The whole objects that `is_record` takes, from `{…}{…}`, a torn one and then a whole one, and the like.
+///
+/// In a line, an object that a comma or bracket follows is a part of a torn record, not a record.
+/// In a document, where commas part the records, `in_list` lets those count.
+pub fn whole_objects(text: &[u8], in_list: bool, is_record: impl Fn(Json<'_>) -> bool) -> Vec<Range<usize>> {
+    let (mut found, mut index, mut at) = (Vec::new(), Index::default(), 0);
+    // Each failed attempt may read to the end, so without a budget `{"a":{"a":…` takes quadratic time.
+    let mut budget = text.len().saturating_mul(32);
+    while let Some(start) = memchr::memchr(b'{', &text[at..]).map(|offset| at + offset) {
+        index.clear();
+        at = start + 1;
+        let end = match index.add_prefix(text, start, 0) {
+            Ok((_, end)) => end,
+            Err(Fault::Invalid(stop)) if stop - start <= budget => {
+                budget -= stop - start;
+                continue;
+            }
+            Err(_) => break,
+        };
+        at = end;
+        let is_member = text[..start].trim_ascii_end().ends_with(b":") || !in_list;
+        let is_part = match text.get(skip_space(text, end)) {
+            Some(b',') => is_member && (start > 0 || text.get(skip_space(text, end + 1)) == Some(&b'"')),
+            Some(b'}' | b']') => is_member && start > 0,
+            _ => false,
+        };
+        if !is_part && str::from_utf8(&text[start..end]).is_ok_and(|object| is_record(index.read(object))) {
+            found.push(start..end);
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn salvaged(line: &str) -> Vec<&str> {
+        let found = whole_objects(line.as_bytes(), false, |json| json.get("id").exists());
+        found.into_iter().map(|span| &line[span]).collect()
+    }
+
+    #[test]
+    fn whole_records_are_found_among_the_damage() {
+        assert_eq!(salvaged(r#"{"id":1}{"id":2}"#), [r#"{"id":1}"#, r#"{"id":2}"#]);
+        assert_eq!(salvaged(r#"{"id":1,"te{"id":2}"#), [r#"{"id":2}"#]);
+        assert_eq!(salvaged(r#"{"id":1,"next":{"id":2}"#), [r#"{"id":2}"#]);
+        assert_eq!(salvaged("\0\0{\"id\":2}"), [r#"{"id":2}"#]);
+        assert_eq!(salvaged(r#"{"id":1},"#), [r#"{"id":1}"#]);
+    }
+
+    #[test]
+    fn a_part_of_a_torn_record_is_no_record() {
+        assert!(salvaged(r#"{"id":1,"inner":{"id":2},"mo"#).is_empty());
+    }
+}

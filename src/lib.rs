@@ -1,0 +1,27 @@
+//! The `teardown` program. Its interface is the command line; this library exists only to run it.
+
+mod cli;
+mod config;
+mod data;
+mod discover;
+mod error;
+mod finding;
+mod fingerprint;
+mod fix;
+mod hook;
+mod input;
+mod json;
+mod marker;
+mod outcome;
+mod paths;
+mod place;
+mod report;
+mod rules;
+mod time;
+mod transcript;
+mod words;
+
+/// Runs `teardown` with the process's arguments.
+pub fn run() -> std::process::ExitCode {
+    std::process::ExitCode::from(2)
+}

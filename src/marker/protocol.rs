@@ -1,0 +1,27 @@
+//! The protocol's words: `rules/protocol.toml`, and those that the configuration adds.
+
+use std::sync::OnceLock;
+
+use super::vocabulary::Vocabulary;
+
+/// Built on first use, because most hook calls read no transcript.
+#[derive(Debug, Default)]
+pub struct Protocol {
+    accept_tags: Vec<String>,
+    dispatch_tools: Vec<String>,
+    vocabulary: OnceLock<Vocabulary>,
+}
+
+impl Protocol {
+    pub fn with(accept_tags: Vec<String>, dispatch_tools: Vec<String>) -> Self {
+        Self { accept_tags, dispatch_tools, vocabulary: OnceLock::new() }
+    }
+
+    pub(super) fn words(&self) -> &Vocabulary {
+        self.vocabulary.get_or_init(|| Vocabulary::load(&self.accept_tags, &self.dispatch_tools))
+    }
+
+    pub fn is_dispatch_tool(&self, name: &str) -> bool {
+        self.words().dispatch_tools.iter().any(|tool| tool == name)
+    }
+}

@@ -1,0 +1,4 @@
+//! Lines that give verdicts.
+
+#[derive(Debug, Clone)]
+pub struct Review;

@@ -23,5 +23,5 @@ mod words;
 
 /// Runs `teardown` with the process's arguments.
 pub fn run() -> std::process::ExitCode {
-    std::process::ExitCode::from(2)
+    cli::run()
 }

@@ -1,1 +1,76 @@
-//! cli
+//! Arguments and exit statuses, with a file for each command.
+
+mod check;
+mod console;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::Result;
+
+/// Finds the sub-agents that AI coding agents dispatch and forget.
+///
+/// With no command, runs `check`.
+#[derive(Parser)]
+#[command(
+    name = "teardown",
+    bin_name = "teardown",
+    version,
+    args_conflicts_with_subcommands = true,
+    max_term_width = 110,
+    after_help = "Exit status: 0 clean, 1 errors found, 2 could not do the job.\nNew here? Try `teardown demo`."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    check: check::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check transcripts and data directories (the default)
+    Check(check::Args),
+}
+
+impl Command {
+    fn run(self) -> Result<Status> {
+        match self {
+            Self::Check(args) => check::run(args),
+        }
+    }
+}
+
+/// How a command ended. An `Err` is shown on standard error and ends as `Trouble`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Clean = 0,
+    /// Errors were found.
+    Failed = 1,
+    /// The job could not be done.
+    Trouble = 2,
+}
+
+pub fn run() -> ExitCode {
+    let status = match Cli::try_parse() {
+        Ok(cli) => cli.command.unwrap_or(Command::Check(cli.check)).run().unwrap_or_else(|error| {
+            console::complain(&error);
+            Status::Trouble
+        }),
+        Err(usage) => explain_usage(&usage),
+    };
+    // Both agent hosts read 2 as "block", and a fault of ours must not stop an agent.
+    let is_hook = || std::env::args_os().nth(1).is_some_and(|word| word == "hook");
+    ExitCode::from(if status == Status::Trouble && is_hook() { Status::Failed } else { status } as u8)
+}
+
+fn explain_usage(usage: &clap::Error) -> Status {
+    if usage.use_stderr() {
+        console::tell(&usage.render().to_string());
+        return Status::Trouble;
+    }
+    // Help for a reader that has gone is no failure.
+    usage.print().ok();
+    Status::Clean
+}

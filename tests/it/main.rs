@@ -1,0 +1,4 @@
+//! End-to-end tests: the built program, run in scratch projects.
+
+mod project;
+mod usage;

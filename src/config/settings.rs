@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::globs::Globs;
 use crate::finding::Severity;
 use crate::marker::Protocol;
 use crate::rules::Rule;
@@ -21,6 +22,24 @@ pub struct Settings {
     pub protocol: Protocol,
     /// The data directory of every transcript, where one was given.
     pub data_dir: Option<PathBuf>,
+    /// It comes from the configuration, which a fresh clone has before anything has made the directory.
+    pub is_data_dir_configured: bool,
+    /// The configuration file in use.
+    pub config_path: Option<PathBuf>,
+    pub include: Globs,
+    pub exclude: Globs,
+    /// The configured baseline.
+    pub baseline: Option<PathBuf>,
+    pub hook_mode: HookMode,
+}
+
+/// What an agent hook does about a breach.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum HookMode {
+    /// Denies the dispatch, or blocks the stop.
+    Block,
+    /// Only says so.
+    Warn,
 }
 
 impl Settings {
@@ -36,6 +55,12 @@ impl Settings {
             levels: Vec::new(),
             protocol: Protocol::default(),
             data_dir: None,
+            is_data_dir_configured: false,
+            config_path: None,
+            include: Globs::default(),
+            exclude: Globs::default(),
+            baseline: None,
+            hook_mode: HookMode::Block,
         }
     }
 

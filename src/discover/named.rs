@@ -1,0 +1,105 @@
+//! The paths on a command line.
+
+use std::fs::File;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use super::relatives::Relatives;
+use super::walk::Walk;
+use super::{Inventory, candidate, listing, names, project};
+use crate::config::Settings;
+use crate::error::{Error, Result};
+use crate::input::{Candidate, Source, Standing};
+use crate::{paths, words};
+
+/// What lies at or under `named`, or under the working directory if that is empty.
+pub fn paths(named: &[PathBuf], settings: &Settings) -> Result<Inventory> {
+    let here = [PathBuf::from(".")];
+    if !paths::working_dir().is_absolute() {
+        return Err(Error::new("the working directory no longer exists, or cannot be read"));
+    }
+    let mut search =
+        Search { settings, inventory: Inventory::default(), relatives: Relatives::default(), pipes: 0 };
+    let mut has_read_stdin = false;
+    for path in if named.is_empty() { &here } else { named } {
+        let added = match path.to_str() {
+            Some("-" | "/dev/stdin") if std::mem::replace(&mut has_read_stdin, true) => Ok(()),
+            Some("-" | "/dev/stdin") => search.add_stdin(),
+            _ => search.add(&paths::resolve(path)),
+        };
+        search.inventory.problems.extend(added.err());
+    }
+    let mut inventory = search.inventory;
+    inventory.candidates.extend(search.relatives.found);
+    inventory.add_given_data_dir(settings);
+    Ok(inventory.finish())
+}
+
+struct Search<'a> {
+    settings: &'a Settings,
+    inventory: Inventory,
+    relatives: Relatives,
+    pipes: usize,
+}
+
+impl Search<'_> {
+    fn add(&mut self, path: &Path) -> Result<()> {
+        let metadata = path.metadata().map_err(|cause| self.missing(path, &cause))?;
+        let folder = paths::folder_of(path);
+        if names::is_data_file(names::name_of(path))
+            || (names::is_loop_file(path) && project::is_data_dir(folder))
+        {
+            self.inventory.is_partial = true;
+            self.inventory.data_dirs.push(folder.into());
+        } else if metadata.is_dir() {
+            self.inventory.is_partial |= !is_whole_project(path);
+            Walk { top: path, settings: self.settings }.run(&mut self.inventory);
+            self.relatives.add_around_folder(path);
+        } else if metadata.is_file() {
+            self.inventory.is_partial = true;
+            self.inventory.candidates.push(candidate(path, Standing::Named, true));
+            self.relatives.add(&Source::disk(path));
+        } else {
+            let added = File::open(path).and_then(|file| self.add_pipe(file));
+            added.map_err(|cause| Error::io("read", path, &cause))?;
+        }
+        Ok(())
+    }
+
+    fn add_stdin(&mut self) -> Result<()> {
+        if io::stdin().is_terminal() {
+            eprintln!("Reading a transcript from standard input: paste it, then end the input (Ctrl-D).");
+        }
+        self.add_pipe(io::stdin()).map_err(|cause| Error::io("read", Path::new(paths::STDIN), &cause))
+    }
+
+    fn add_pipe(&mut self, reader: impl io::Read + Send + 'static) -> io::Result<()> {
+        self.pipes += 1;
+        let name = if self.pipes == 1 { paths::STDIN.to_owned() } else { format!("<pipe {}>", self.pipes) };
+        let source = Source::pipe(Path::new(&name), Box::new(reader))?;
+        self.inventory.is_partial = true;
+        self.inventory.candidates.push(Candidate { source, standing: Standing::Named, is_selected: true });
+        Ok(())
+    }
+
+    fn missing(&self, path: &Path, cause: &io::Error) -> Error {
+        let plain = Error::io("read", path, cause);
+        // A suggestion costs a listing, which a long list of stale paths should not pay for each.
+        if cause.kind() != io::ErrorKind::NotFound || !self.inventory.problems.is_empty() {
+            return plain;
+        }
+        let folder = paths::folder_of(path);
+        let neighbours = listing::entries(folder, |_, _| true);
+        let spellings =
+            neighbours.iter().filter(|other| *other != path).filter_map(|other| other.file_name()?.to_str());
+        match words::closest(&paths::file_name(path), spellings) {
+            Some(right) => Error::new(format!("{plain}; did you mean {}?", paths::show(&folder.join(right)))),
+            None => plain,
+        }
+    }
+}
+
+fn is_whole_project(folder: &Path) -> bool {
+    let name = names::name_of(folder);
+    project::top_of(folder) == folder && name != names::DATA && !names::is_transcript_folder(name)
+}

@@ -44,6 +44,8 @@ pub struct Fix {
     pub edits: Vec<Edit>,
     /// The findings in transcripts that the fix's log lines settle.
     pub settles: Vec<Fingerprint>,
+    /// The agent to name where `settles` needs a line of its own.
+    pub about: Option<String>,
 }
 
 /// One change to the data directory. Positions are those of the snapshot that was judged.

@@ -5,9 +5,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::{LOG, log, registry, state};
+use crate::config::Settings;
 use crate::error::Error;
 use crate::fingerprint::Fingerprint;
-use crate::input::Damage;
+use crate::input::{self, Damage, GO_ON, View};
+use crate::paths;
 use crate::place::Place;
 use crate::time::Time;
 
@@ -23,12 +26,75 @@ pub struct Snapshot {
     pub problems: Vec<Error>,
 }
 
+/// What to read besides the registry and the state files.
+#[derive(Debug, Clone, Copy)]
+pub struct Parts {
+    pub log: bool,
+    pub other_jsonl: bool,
+}
+
+impl Parts {
+    pub const REGISTRY: Self = Self { log: false, other_jsonl: false };
+    pub const WITH_LOG: Self = Self { log: true, other_jsonl: false };
+}
+
+impl Snapshot {
+    /// Reads and changes nothing else. A directory that does not exist is an empty one.
+    pub fn load(dir: &Arc<Path>, view: &View, settings: &Settings, parts: Parts) -> Self {
+        let mut problems = Vec::new();
+        let registry = registry::read(dir, view, &settings.zone, &mut problems);
+        let log = log::read(dir, view, &settings.zone, parts.log, &mut problems);
+        let files = state::list(dir, view).unwrap_or_else(|cause| {
+            problems.push(Error::io("list", dir, &cause));
+            Vec::new()
+        });
+        let state_files = files.iter().filter_map(|path| state::read(path, view)).collect();
+        let mut snapshot =
+            Self { dir: dir.clone(), registry, log, state_files, damaged: Vec::new(), problems };
+        for path in files.iter().filter(|path| parts.other_jsonl && is_other_jsonl(path, view)) {
+            if let Err(cause) = snapshot.read_other(path, view) {
+                snapshot.problems.push(Error::io("read", path, &cause));
+            }
+        }
+        snapshot
+    }
+
+    fn read_other(&mut self, path: &Arc<Path>, view: &View) -> std::io::Result<()> {
+        let (opened, mut damaged) = (view.source(path).open()?, Vec::new());
+        let modified = opened.modified;
+        let outcome = input::read_records(path, opened, &mut damaged, |_| GO_ON);
+        self.damaged.extend(damaged.into_iter().map(|damage| (damage, modified)));
+        outcome
+    }
+
+    /// A line of the log, quoted.
+    pub fn log_place(&self, line: u32) -> Place {
+        Place::line(&self.dir.join(LOG).into(), line).quoting_all(&self.log.stored.line(line))
+    }
+
+    /// A record as it is written in the registry.
+    pub fn record_text(&self, record: usize) -> &str {
+        self.registry.stored.record(record)
+    }
+
+    /// Whether the log already tells that this loop file was reaped.
+    pub fn was_reaped(&self, file: &StateFile) -> bool {
+        self.log.stored.reaped.get(&*paths::file_name(&file.path)).is_some_and(|time| *time >= file.time)
+    }
+}
+
+fn is_other_jsonl(path: &Path, view: &View) -> bool {
+    let name = paths::file_name(path);
+    name.ends_with(".jsonl") && name != LOG && (view.replaced.contains_key(path) || path.is_file())
+}
+
 #[derive(Debug, Default)]
 pub struct Registry {
     /// Why the file as a whole cannot be used. A registry that does not exist has no fault and no records.
     pub fault: Option<RegistryFault>,
     /// Every element of the list, in order, the unreadable ones included.
     pub records: Vec<Record>,
+    pub(super) stored: registry::Stored,
 }
 
 #[derive(Debug)]
@@ -80,6 +146,7 @@ pub struct Log {
     pub settled: FxHashSet<Fingerprint>,
     pub damaged: Vec<Damage>,
     pub invalid: Vec<InvalidEntry>,
+    pub(super) stored: log::Stored,
 }
 
 #[derive(Debug, Clone)]

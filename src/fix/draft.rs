@@ -1,0 +1,200 @@
+//! A change in the making, in which edits that overlap become one.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::data::{Change, Fields, Mending, RegistryEdits, Snapshot};
+use crate::finding::Reclaim;
+use crate::fingerprint::Fingerprint;
+use crate::json::Json;
+use crate::marker::name::normalise;
+use crate::paths;
+use crate::time::{Clock, Duration, Time};
+
+pub struct Draft<'a> {
+    pub registry: RegistryEdits,
+    snapshot: &'a Snapshot,
+    now: Time,
+    /// The positions of each id's records, the newest last.
+    records: FxHashMap<String, Vec<usize>>,
+    lines: Vec<Line>,
+    line_of: FxHashMap<Subject, usize>,
+    registered: FxHashSet<String>,
+    deleted: BTreeSet<usize>,
+    mendings: FxHashMap<u32, Mending>,
+}
+
+struct Line {
+    fields: Fields,
+    settles: BTreeSet<Fingerprint>,
+}
+
+/// What a line is about. Each has one line.
+#[derive(PartialEq, Eq, Hash)]
+enum Subject {
+    Agent(String),
+    LoopFile(usize),
+    Duplicate(usize),
+    Teardown(String, Time),
+    Settlement(Option<String>),
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(snapshot: &'a Snapshot, clock: Clock) -> Self {
+        let all = &snapshot.registry.records;
+        let mut records: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+        for (position, id) in
+            all.iter().enumerate().filter_map(|(at, record)| Some((at, record.id.as_ref()?)))
+        {
+            records.entry(normalise(id)).or_default().push(position);
+        }
+        records.values_mut().for_each(|same| same.sort_by_key(|&position| all[position].dispatched));
+        Self {
+            registry: RegistryEdits::default(),
+            snapshot,
+            now: clock.now,
+            records,
+            lines: Vec::new(),
+            line_of: FxHashMap::default(),
+            registered: FxHashSet::default(),
+            deleted: BTreeSet::new(),
+            mendings: FxHashMap::default(),
+        }
+    }
+
+    /// The positions of the records with this id, the newest last.
+    pub fn records_of(&self, id: &str) -> &[usize] {
+        self.records.get(&normalise(id)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Takes the place of every record with this id.
+    pub fn register(&mut self, id: &str, time: Time, fields: Fields) {
+        if self.registered.insert(normalise(id)) {
+            let mut old = self.records_of(id).to_vec();
+            self.registry.put(old.pop(), id, time, fields);
+            old.into_iter().for_each(|older| _ = self.registry.remove(older));
+        }
+    }
+
+    /// Returns its log line, unless the log has one already.
+    pub fn reclaim(&mut self, reclaim: &Reclaim) -> Option<usize> {
+        let snapshot = self.snapshot;
+        let record = reclaim.record.map(|position| &snapshot.registry.records[position]);
+        let agent = record.and_then(|record| record.id.as_deref()).unwrap_or(&reclaim.agent);
+        let reason = if reclaim.reason.trim().is_empty() { "released" } else { &reclaim.reason };
+        self.deleted.extend(reclaim.state_file);
+        if let Some(position) = reclaim.record.filter(|&position| self.registry.remove(position)) {
+            let older = self.records_of(agent).iter().copied().take_while(|&other| other != position);
+            older.collect::<Vec<_>>().into_iter().for_each(|older| self.drop_duplicate(older));
+        }
+        if reclaim.is_logged {
+            return None;
+        }
+        if let Some(position) = reclaim.state_file.filter(|&at| snapshot.state_files[at].agent.is_none()) {
+            let file = &snapshot.state_files[position];
+            let fields =
+                Fields::default().text("reaped", &paths::file_name(&file.path)).text("reason", reason);
+            let fields = fields.time("ts", self.now);
+            return (!snapshot.was_reaped(file)).then(|| self.line(Subject::LoopFile(position), fields));
+        }
+        let fields = Fields::default().text("agent", agent).text("reason", reason).time("ts", self.now);
+        let line = self.line(Subject::Agent(normalise(agent)), fields);
+        if let Some((position, record)) = reclaim.record.zip(record) {
+            if self.lines[line].fields.get("record").is_some() {
+                self.keep_other_record(line, position);
+                return Some(line);
+            }
+            // A release that is dated before the dispatch releases nobody. Stamps stop at microseconds.
+            let dispatched = record.dispatched.filter(|&time| time > self.now);
+            let time = dispatched.and_then(|time| time.checked_add(Duration::from_nanos(999)).ok());
+            let time = time.unwrap_or(self.now);
+            self.amend_line(line, |fields| {
+                let fields = fields.time("ts", time).maybe("session_id", record.session_id.as_deref());
+                fields.raw("record", Json::compact(snapshot.record_text(position)))
+            });
+        }
+        Some(line)
+    }
+
+    /// A line holds one record, so a second of the same id gets a line that releases nobody.
+    fn keep_other_record(&mut self, line: usize, record: usize) {
+        if self.lines[line].fields.get("record") != Some(&Json::compact(self.snapshot.record_text(record))) {
+            self.log_duplicate(record);
+        }
+    }
+
+    pub fn amend_line(&mut self, line: usize, amend: impl FnOnce(Fields) -> Fields) {
+        self.lines[line].fields = amend(std::mem::take(&mut self.lines[line].fields));
+    }
+
+    pub(super) fn log_teardown(
+        &mut self,
+        agent: &str,
+        reason: &str,
+        session: Option<&str>,
+        time: Time,
+    ) -> usize {
+        let reason = if reason.trim().is_empty() { "released" } else { reason };
+        let fields = Fields::default().text("agent", agent).text("reason", reason).time("ts", time);
+        let subject = Subject::Teardown(normalise(agent) + "\n" + session.unwrap_or(""), time);
+        self.line(subject, fields.maybe("session_id", session))
+    }
+
+    pub(super) fn drop_duplicate(&mut self, record: usize) {
+        if self.registry.remove(record) {
+            self.log_duplicate(record);
+        }
+    }
+
+    fn log_duplicate(&mut self, record: usize) {
+        let id = self.snapshot.registry.records[record].id.as_deref();
+        let fields =
+            Fields::default().text("event", "duplicate_dropped").maybe("about", id).time("ts", self.now);
+        self.line(
+            Subject::Duplicate(record),
+            fields.raw("record", Json::compact(self.snapshot.record_text(record))),
+        );
+    }
+
+    pub(super) fn mend(&mut self, line: u32, mending: Mending) {
+        self.mendings.insert(line, mending);
+    }
+
+    /// Writes the fingerprints on these lines, or on one of their own if there are none.
+    pub(super) fn settle(&mut self, lines: &[usize], about: Option<&str>, fingerprints: &[Fingerprint]) {
+        let settled = &self.snapshot.log.settled;
+        let new: Vec<Fingerprint> =
+            fingerprints.iter().copied().filter(|one| !settled.contains(one)).collect();
+        if lines.is_empty() && !new.is_empty() {
+            let about_json = about.map_or("null".to_owned(), crate::json::quote);
+            let fields =
+                Fields::default().text("event", "settled").raw("about", about_json).raw("settles", "[]");
+            let line = self.line(Subject::Settlement(about.map(normalise)), fields.time("ts", self.now));
+            self.lines[line].settles.extend(&new);
+        }
+        for &line in lines {
+            self.lines[line].settles.extend(&new);
+        }
+    }
+
+    fn line(&mut self, subject: Subject, fields: Fields) -> usize {
+        *self.line_of.entry(subject).or_insert_with(|| {
+            self.lines.push(Line { fields, settles: BTreeSet::new() });
+            self.lines.len() - 1
+        })
+    }
+
+    pub fn finish(self) -> Change {
+        let write = |Line { fields, settles }| match settles.is_empty() {
+            true => fields.to_string(),
+            false => fields.raw("settles", serde_json::json!(settles).to_string()).to_string(),
+        };
+        Change {
+            mended_log: (!self.mendings.is_empty()).then(|| self.snapshot.mended_log(&self.mendings)),
+            log_lines: self.lines.into_iter().map(write).collect(),
+            registry: self.registry.apply(self.snapshot),
+            deleted: self.deleted.iter().map(|&file| self.snapshot.state_files[file].path.clone()).collect(),
+        }
+    }
+}

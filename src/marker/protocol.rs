@@ -25,3 +25,19 @@ impl Protocol {
         self.words().dispatch_tools.iter().any(|tool| tool == name)
     }
 }
+
+/// Cheap questions that readers ask before they spend anything on a text.
+impl Protocol {
+    pub fn may_matter(&self, text: &str) -> bool {
+        self.words().may_matter(text)
+    }
+
+    pub fn is_user_role(&self, name: &str) -> bool {
+        self.words().speakers.user.has(name)
+    }
+
+    /// Only a short message counts: a new task may well be about stopping or releasing something.
+    pub fn asks_to_shut_down(&self, message: &str) -> bool {
+        message.chars().nth(160).is_none() && self.words().shutdown.occurs_in(&message.to_ascii_lowercase())
+    }
+}

@@ -1,0 +1,67 @@
+//! Text and Markdown: saved or pasted chat, Claude Code's `/export`, SpecStory.
+
+mod dialogue;
+mod screen;
+mod specstory;
+
+use std::io;
+
+pub use dialogue::Dialogue;
+
+use super::session::{Format, Transcript};
+use crate::config::Settings;
+use crate::error::Error;
+use crate::input::{self, GO_ON, STOP, Source};
+use crate::marker::Protocol;
+
+const MAX_EVENTS: usize = 1_000_000;
+
+pub fn is_user_role(name: &str, protocol: &Protocol) -> bool {
+    protocol.is_user_role(name)
+}
+
+/// A way of saving a chat, which decides whose words each line holds.
+trait Layout {
+    fn line(&mut self, number: u32, text: &str, dialogue: &mut Dialogue<'_>);
+
+    fn finish(&mut self, _dialogue: &mut Dialogue<'_>) {}
+}
+
+struct Plain;
+
+impl Layout for Plain {
+    fn line(&mut self, number: u32, text: &str, dialogue: &mut Dialogue<'_>) {
+        dialogue.line(number, text);
+    }
+}
+
+pub fn read(source: &Source, settings: &Settings) -> Transcript {
+    let mut transcript = Transcript::new(Format::Text, source.path.clone());
+    let mut dialogue = Dialogue::new(&source.path, settings);
+    if let Err(cause) = read_lines(source, settings, &mut dialogue) {
+        transcript.problems.push(Error::io("read", &source.path, &cause));
+    }
+    dialogue.finish_into(&mut transcript);
+    transcript
+}
+
+fn read_lines(source: &Source, settings: &Settings, dialogue: &mut Dialogue<'_>) -> io::Result<()> {
+    let opened = source.open()?;
+    let head = input::strip_colours(&input::decode_line(&opened.head)).into_owned();
+    let mut layout: Box<dyn Layout> = if specstory::is_specstory(&head) {
+        Box::new(specstory::SpecStory::default())
+    } else if screen::is_screen(&head, &settings.protocol) {
+        Box::new(screen::Screen::default())
+    } else {
+        Box::new(Plain)
+    };
+    let outcome = input::each_line(opened, |number, bytes| {
+        layout.line(number, input::strip_colours(&input::decode_line(bytes)).trim_end_matches('\r'), dialogue);
+        if dialogue.event_count() > MAX_EVENTS { STOP } else { GO_ON }
+    });
+    layout.finish(dialogue);
+    if dialogue.event_count() > MAX_EVENTS {
+        return Err(io::Error::other(format!("it has more than {MAX_EVENTS} events, which is the limit")));
+    }
+    outcome
+}

@@ -24,7 +24,8 @@ pub fn in_line(text: &str, words: &Vocabulary) -> Option<WrittenDispatch> {
     }
     let (parent, rest) = take_name(text).filter(|(parent, _)| name::label(parent).is_some())?;
     let verb = after_tool(rest).or_else(|| words.dispatch_verbs.at(rest, 0))?;
-    let dispatch = after_verb(&rest[verb..], false).filter(|dispatch| name::is_labelled(&dispatch.child) || after_tool(rest).is_some())?;
+    let dispatch = after_verb(&rest[verb..], false)
+        .filter(|dispatch| name::is_labelled(&dispatch.child) || after_tool(rest).is_some())?;
     Some(WrittenDispatch { parent: dispatch.parent.or_else(|| Some(parent.to_owned())), ..dispatch })
 }
 
@@ -34,22 +35,30 @@ pub fn after_verb(text: &str, is_tagged: bool) -> Option<WrittenDispatch> {
     let mut dispatch = WrittenDispatch {
         child: String::new(),
         parent: argument(&PARENT_KEYS).map(str::to_owned),
-        is_background: argument(&["background", "run_in_background"]).is_some_and(|value| value.eq_ignore_ascii_case("true")),
+        is_background: argument(&["background", "run_in_background"])
+            .is_some_and(|value| value.eq_ignore_ascii_case("true")),
     };
     let text = text.trim_start();
     let pointed = ["->", "→", "=>", ":"].iter().find_map(|arrow| text.strip_prefix(arrow));
     let called = text.strip_prefix('(');
     let (first, rest) = take_name(pointed.or(called).unwrap_or(text).trim_start_matches([' ', '{']))?;
-    let is_key = rest.starts_with('=') || (rest.starts_with(':') && (called.is_some() || CHILD_KEYS.contains(&first)));
+    let is_key =
+        rest.starts_with('=') || (rest.starts_with(':') && (called.is_some() || CHILD_KEYS.contains(&first)));
     let child = if is_key {
         argument(&CHILD_KEYS)?
     } else if let Some(arrowed) = ["->", "→"].iter().find_map(|arrow| rest.strip_prefix(arrow)) {
         dispatch.parent = Some(first.to_owned());
         take_name(arrowed)?.0
     } else {
-        let ends = rest.is_empty() || rest.starts_with(['|', ',', ')', '(']) || take_name(rest).is_some_and(|(_, after)| after.starts_with('='));
+        let ends = rest.is_empty()
+            || rest.starts_with(['|', ',', ')', '('])
+            || take_name(rest).is_some_and(|(_, after)| after.starts_with('='));
         // One Chinese word can be a whole sentence about the tool.
-        let is_name = ends && (first.is_ascii() || called.is_some() || is_tagged || pointed.is_some_and(|_| first.chars().count() <= 6));
+        let is_name = ends
+            && (first.is_ascii()
+                || called.is_some()
+                || is_tagged
+                || pointed.is_some_and(|_| first.chars().count() <= 6));
         let is_arrowed = pointed.is_some() && !text.starts_with(':');
         (is_name || is_arrowed || name::is_labelled(first)).then_some(first)?
     };
@@ -78,7 +87,8 @@ fn take_name(text: &str) -> Option<(&str, &str)> {
 fn argument<'a>(text: &'a str, key: &str) -> Option<&'a str> {
     text.match_indices(key).take(8).find_map(|(at, _)| {
         let (before, after) = (&text[..at], &text[at + key.len()..]);
-        let is_in_string = before.matches('"').count() % 2 == 1 && !(before.ends_with('"') && after.starts_with('"'));
+        let is_in_string =
+            before.matches('"').count() % 2 == 1 && !(before.ends_with('"') && after.starts_with('"'));
         let value = after.trim_start_matches(['"', '\'', ' ']).strip_prefix(['=', ':'])?;
         take_name(value).filter(|_| !before.ends_with(is_name_char) && !is_in_string).map(|(value, _)| value)
     })

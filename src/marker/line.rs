@@ -58,7 +58,15 @@ impl Tag {
 
 impl<'a> Line<'a> {
     pub fn new(text: &'a str, protocol: &Protocol, is_known: IsKnown<'_>) -> Self {
-        let mut line = Self { text, plain: ascii_forms(text), body: 0, stamp: None, label: None, heading: 0, is_item: false };
+        let mut line = Self {
+            text,
+            plain: ascii_forms(text),
+            body: 0,
+            stamp: None,
+            label: None,
+            heading: 0,
+            is_item: false,
+        };
         while let Some(length) = line.next_decoration(protocol.words(), is_known) {
             line.body += length;
         }
@@ -82,7 +90,8 @@ impl<'a> Line<'a> {
         let first = rest.chars().next()?;
         if first.is_whitespace() || is_ornament(first) {
             self.heading += usize::from(first == '#' && self.label.is_none());
-            self.is_item |= "•·".contains(first) || ["- ", "* ", "+ "].iter().any(|mark| rest.starts_with(mark));
+            self.is_item |=
+                "•·".contains(first) || ["- ", "* ", "+ "].iter().any(|mark| rest.starts_with(mark));
             self.is_item |= "✅❌✔⏳".contains(first);
             return Some(first.len_utf8());
         }
@@ -136,8 +145,10 @@ fn ascii_forms(text: &str) -> Cow<'_, str> {
 }
 
 fn is_ornament(c: char) -> bool {
-    matches!(c, '>' | '-' | '*' | '+' | '#' | '`' | '_' | '\\' | '•' | '·' | '—' | '–' | '\u{200b}'..='\u{200d}')
-        || matches!(c, '\u{2139}' | '\u{2190}'..='\u{2bff}' | '\u{fe0f}' | '\u{1f000}'..='\u{1faff}')
+    matches!(
+        c,
+        '>' | '-' | '*' | '+' | '#' | '`' | '_' | '\\' | '•' | '·' | '—' | '–' | '\u{200b}'..='\u{200d}'
+    ) || matches!(c, '\u{2139}' | '\u{2190}'..='\u{2bff}' | '\u{fe0f}' | '\u{1f000}'..='\u{1faff}')
 }
 
 /// The length of a time stamp with its brackets, and the stamp itself.
@@ -146,7 +157,8 @@ fn stamp_at(rest: &str) -> Option<(usize, Range<usize>)> {
         let date = r"[0-9]{4}(?:[-/.]|年)[0-9]{1,2}(?:[-/.]|月)[0-9]{1,2}(?:日)?[T ]*";
         let clock = r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]+)?)?(?: ?[AP]M)?";
         let zone = r"Z| UTC| ?[-+][0-9]{2}:?[0-9]{2}";
-        Regex::new(&format!(r"^[\[(]? *((?:{date})?{clock}(?:{zone})?)(?: *[\])])?(?: *[:|])?")).expect("a valid pattern")
+        Regex::new(&format!(r"^[\[(]? *((?:{date})?{clock}(?:{zone})?)(?: *[\])])?(?: *[:|])?"))
+            .expect("a valid pattern")
     });
     let digits = rest.trim_start_matches(['[', '(', ' ']);
     let head = &digits.as_bytes()[..digits.len().min(24)];
@@ -180,7 +192,12 @@ fn log_level(rest: &str) -> Option<usize> {
     Some(rest.len() - after.trim_start_matches([' ', ':', '|']).len())
 }
 
-fn label_at(rest: &str, is_heading: bool, words: &Vocabulary, is_known: IsKnown<'_>) -> Option<(Label, usize)> {
+fn label_at(
+    rest: &str,
+    is_heading: bool,
+    words: &Vocabulary,
+    is_known: IsKnown<'_>,
+) -> Option<(Label, usize)> {
     let is_bracketed = rest.starts_with('[');
     let inside = if is_bracketed { rest[1..].trim_start() } else { rest };
     let after = inside.trim_start_matches(|c: char| c.is_alphanumeric() || "-_@".contains(c));
@@ -211,7 +228,8 @@ fn label_at(rest: &str, is_heading: bool, words: &Vocabulary, is_known: IsKnown<
 fn is_tag(word: &str, words: &Vocabulary) -> bool {
     let after_level = word.split_once(['-', '_']).filter(|(level, _)| name::bare_level(level).is_some());
     let key = tag_key(word);
-    after_level.is_some_and(|(_, rest)| rest.starts_with(is_han) || !rest.contains(|c: char| c.is_lowercase()))
+    after_level
+        .is_some_and(|(_, rest)| rest.starts_with(is_han) || !rest.contains(|c: char| c.is_lowercase()))
         || [&words.tags.accept, &words.tags.review, &words.tags.completion].iter().any(|tags| tags.has(&key))
 }
 

@@ -33,9 +33,17 @@ pub fn mentions(text: &str, words: &Vocabulary, is_known: IsKnown<'_>) -> Vec<Ra
 fn name_length(word: &str, words: &Vocabulary, is_known: IsKnown<'_>) -> usize {
     let Some(chinese) = word.find(is_han) else { return word.len() };
     let verdicts = &words.verdicts;
-    let enders = [&verdicts.name_enders, &verdicts.connectors, &verdicts.accepted, &verdicts.rejected, &verdicts.pending];
+    let enders = [
+        &verdicts.name_enders,
+        &verdicts.connectors,
+        &verdicts.accepted,
+        &verdicts.rejected,
+        &verdicts.pending,
+    ];
     let resumes = |at: &usize| {
-        *at > chinese && verdicts.neutral.at(word, *at).is_none() && enders.iter().any(|list| list.at(word, *at).is_some())
+        *at > chinese
+            && verdicts.neutral.at(word, *at).is_none()
+            && enders.iter().any(|list| list.at(word, *at).is_some())
     };
     let end = word.char_indices().map(|(at, _)| at).find(resumes).unwrap_or(word.len());
     longest_known(word, is_known).filter(|length| *length > chinese).unwrap_or(end)
@@ -48,7 +56,9 @@ fn longest_known(text: &str, is_known: IsKnown<'_>) -> Option<usize> {
 
 /// `docs/p8-api.md` is a file. `p8-a/p8-b` is two agents.
 fn is_part_of_path(text: &str, word: Range<usize>) -> bool {
-    let extension = text[word.end..].strip_prefix('.').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_alphabetic()));
+    let extension = text[word.end..]
+        .strip_prefix('.')
+        .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_alphabetic()));
     let folder = text[..word.start].strip_suffix('/').and_then(|before| before.rsplit([' ', '/']).next());
     extension || folder.is_some_and(|folder| name::label(folder).is_none() && folder != "root")
 }

@@ -67,10 +67,12 @@ impl Review {
     }
 
     fn tagged_rulings(&self, says_accept: bool, words: &Vocabulary, is_known: IsKnown<'_>) -> Vec<Ruling> {
-        let rows: Vec<Reading> = self.rows.iter().map(|row| Reading::new(&row.words, words, is_known)).collect();
+        let rows: Vec<Reading> =
+            self.rows.iter().map(|row| Reading::new(&row.words, words, is_known)).collect();
         let head = &rows[0];
         let opens_with_name = head.names.first().is_some_and(|name| !has_words(&head.text[..name.start]));
-        let heads_a_list = rows.len() > 1 && head.names.is_empty() && (self.tag_level.is_some() || !has_words(&head.text));
+        let heads_a_list =
+            rows.len() > 1 && head.names.is_empty() && (self.tag_level.is_some() || !has_words(&head.text));
         if self.tag_level.is_none() && !opens_with_name && !heads_a_list {
             return Vec::new();
         }
@@ -89,15 +91,25 @@ impl Review {
             }
             for (group, verdict) in verdicts {
                 let Some(verdict) = verdict.filter(|verdict| *verdict != Verdict::Pending) else { continue };
-                rulings.extend(group.iter().map(|name| self.rows[index].ruling(index, name, verdict.accepts())));
+                rulings
+                    .extend(group.iter().map(|name| self.rows[index].ruling(index, name, verdict.accepts())));
             }
         }
         if rows.iter().all(|row| row.names.is_empty()) && self.tag_level.is_some() {
             let verdict = overall.or_else(|| of_details(rows[1..].iter(), words));
-            let subject = if words.verdicts.everyone.occurs_in(&head.text) { Subject::Everyone } else { Subject::Unnamed };
+            let subject = if words.verdicts.everyone.occurs_in(&head.text) {
+                Subject::Everyone
+            } else {
+                Subject::Unnamed
+            };
             let (row, span) = (0, self.rows[0].start..self.rows[0].text.len());
             let verdict = verdict.filter(|verdict| *verdict != Verdict::Pending);
-            rulings.extend(verdict.map(|verdict| Ruling { subject, is_acceptance: verdict.accepts(), row, span }));
+            rulings.extend(verdict.map(|verdict| Ruling {
+                subject,
+                is_acceptance: verdict.accepts(),
+                row,
+                span,
+            }));
         }
         rulings
     }
@@ -135,7 +147,11 @@ impl Reading {
             blank(&mut asides, before);
             blank(&mut text, &rest[before.len()..rest.len() - after.len()]);
             asides.push(' ');
-            if mentions(inside, words, is_known).is_empty() { asides.push_str(inside) } else { blank(&mut asides, inside) }
+            if mentions(inside, words, is_known).is_empty() {
+                asides.push_str(inside)
+            } else {
+                blank(&mut asides, inside)
+            }
             asides.push(',');
             rest = after;
         }
@@ -188,7 +204,9 @@ impl Reading {
     fn lead(&self, previous_end: Option<usize>, name: usize) -> Range<usize> {
         let from = previous_end.unwrap_or(0);
         let between = &self.text[from..name];
-        let last = clauses(between).last().filter(|last| !between[last.clone()].ends_with([',', ';', '.', '!', '?', '|']));
+        let last = clauses(between)
+            .last()
+            .filter(|last| !between[last.clone()].ends_with([',', ';', '.', '!', '?', '|']));
         match last {
             Some(last) if previous_end.is_none() || last.start > 0 => from + last.start..name,
             _ => name..name,
@@ -203,6 +221,7 @@ impl Reading {
             fields.split('|').filter(|field| has_words(field)).map(|field| field.split_once(':')).collect();
         let judged = fields?.into_iter().filter(|(key, _)| words.verdicts.fields.has(key.trim()));
         let verdict = judged.filter_map(|(_, value)| first_verdict(value, &words.verdicts)).max();
-        (!has_words(gap) && !has_words(&self.text[..names.start])).then_some(verdict.unwrap_or(Verdict::Accepted))
+        (!has_words(gap) && !has_words(&self.text[..names.start]))
+            .then_some(verdict.unwrap_or(Verdict::Accepted))
     }
 }

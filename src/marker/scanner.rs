@@ -132,14 +132,17 @@ impl<'p, C: Clone> Scanner<'p, C> {
     fn signals_in(&self, line: &Line<'_>) -> Vec<(SignalKind, Range<usize>)> {
         let plain = line.plain.as_ref();
         let tags = memchr::memchr_iter(b'[', plain.as_bytes()).filter_map(|at| Tag::at(plain, at));
-        let tags: Vec<_> = tags.filter_map(|tag| Some((SignalKind::of(&tag, self.words)?, tag))).take(MAX_ROWS).collect();
+        let tags: Vec<_> =
+            tags.filter_map(|tag| Some((SignalKind::of(&tag, self.words)?, tag))).take(MAX_ROWS).collect();
         let signals = tags.iter().enumerate().filter_map(|(index, (kind, tag))| {
             let next = tags.get(index + 1).map_or(plain.len(), |(_, next)| next.span.start);
             let end = plain.floor_char_boundary(next.min(tag.span.start + MAX_MARKER)).max(tag.span.end);
             let opens = tag.span.start == line.body;
             let is_sound = || {
                 let signal = Signal::parse(*kind, &plain[tag.span.end..end]);
-                signal.faults.is_empty() && !signal.targets.is_empty() && (opens || !is_in_code(plain, tag.span.start))
+                signal.faults.is_empty()
+                    && !signal.targets.is_empty()
+                    && (opens || !is_in_code(plain, tag.span.start))
             };
             ((opens && tag.is_upper_case) || is_sound()).then_some((*kind, tag.span.start..end))
         });
@@ -163,19 +166,25 @@ impl<'p, C: Clone> Scanner<'p, C> {
         if tag_level == Some(10) {
             markers.push(Marker::Directing);
         }
-        if let Some(outgoing) = rotation::announced(tag.as_ref().filter(|_| is_ours), &row.words, self.words) {
+        if let Some(outgoing) = rotation::announced(tag.as_ref().filter(|_| is_ours), &row.words, self.words)
+        {
             markers.push(Marker::Rotation { outgoing, is_certain: tag_level == Some(10) });
         }
         let dispatch = match has(&tags.dispatch) {
-            true => dispatch::after_verb(rest, true).filter(|_| tag.as_ref().is_some_and(|tag| tag.is_upper_case)),
+            true => {
+                dispatch::after_verb(rest, true).filter(|_| tag.as_ref().is_some_and(|tag| tag.is_upper_case))
+            }
             false => dispatch::in_line(rest, self.words),
         };
         if let Some(dispatch) = dispatch {
             markers.push(Marker::Dispatch(dispatch));
         } else if has(&tags.completion) {
-            markers.push(Marker::Completion { from: rest.split_once("from").and_then(|(_, from)| sender(from)) });
+            markers.push(Marker::Completion {
+                from: rest.split_once("from").and_then(|(_, from)| sender(from)),
+            });
         } else if is_review || untagged::may_rule(&row.words, self.words) {
-            let form = if is_review { Form::Tagged { says_accept: has(&tags.accept) } } else { Form::Untagged };
+            let form =
+                if is_review { Form::Tagged { says_accept: has(&tags.accept) } } else { Form::Untagged };
             markers.push(Marker::Review(Review { form, tag_level, rows: vec![row] }));
         }
         for marker in markers {
@@ -188,8 +197,15 @@ impl<'p, C: Clone> Scanner<'p, C> {
     /// Adds the line to the open marker, if it belongs there.
     fn extend_open(&mut self, line: &Line<'_>) -> bool {
         let is_marker = |scanner: &Self| {
-            let is_tagged = line.tag().is_some_and(|tag| tag.level().is_some() || scanner.words.tags.accept.has(&tag.key) || scanner.words.tags.review.has(&tag.key) || scanner.words.tags.dispatch.has(&tag.key));
-            is_tagged || !scanner.signals_in(line).is_empty() || dispatch::in_line(line.rest(), scanner.words).is_some()
+            let is_tagged = line.tag().is_some_and(|tag| {
+                tag.level().is_some()
+                    || scanner.words.tags.accept.has(&tag.key)
+                    || scanner.words.tags.review.has(&tag.key)
+                    || scanner.words.tags.dispatch.has(&tag.key)
+            });
+            is_tagged
+                || !scanner.signals_in(line).is_empty()
+                || dispatch::in_line(line.rest(), scanner.words).is_some()
         };
         if self.open.is_none() || is_marker(self) {
             return false;
@@ -211,9 +227,11 @@ impl<'p, C: Clone> Scanner<'p, C> {
                 let is_table = line.rest().starts_with('|');
                 let is_under_item = rows.len() > 1 && !open.follows_gap && line.indent() > 0 && !is_blank;
                 // After a gap, a list of another shape is about something else.
-                let was_table = rows.last().is_some_and(|row| row.text.trim_start_matches(['>', ' ']).starts_with('|'));
+                let was_table =
+                    rows.last().is_some_and(|row| row.text.trim_start_matches(['>', ' ']).starts_with('|'));
                 let changes_shape = open.follows_gap && rows.len() > 1 && is_table != was_table;
-                let is_row = (line.is_item || is_table || is_under_item) && line.stamp.is_none() && !changes_shape;
+                let is_row =
+                    (line.is_item || is_table || is_under_item) && line.stamp.is_none() && !changes_shape;
                 if is_row && !is_blank {
                     rows.push(row_of(line, 0..line.plain.floor_char_boundary(MAX_MARKER), open.lines_since));
                 }
@@ -233,7 +251,10 @@ fn row_of(line: &Line<'_>, span: Range<usize>, below: u32) -> Row {
 /// The name after `from`.
 fn sender(after_key: &str) -> Option<String> {
     let value = after_key.trim_start_matches(['*', ' ']).strip_prefix([':', '='])?;
-    name::words(value).next().filter(|_| !value.trim_start().starts_with('<')).map(|word| value[word].to_owned())
+    name::words(value)
+        .next()
+        .filter(|_| !value.trim_start().starts_with('<'))
+        .map(|word| value[word].to_owned())
 }
 
 /// A fence's character and length, and whether nothing follows it.

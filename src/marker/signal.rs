@@ -26,7 +26,11 @@ pub struct Signal {
 impl SignalKind {
     pub(super) fn of(tag: &Tag, words: &Vocabulary) -> Option<Self> {
         let tags = &words.tags;
-        let kinds = [(&tags.teardown, Self::Teardown), (&tags.reassign, Self::Reassign), (&tags.cascade, Self::Cascade)];
+        let kinds = [
+            (&tags.teardown, Self::Teardown),
+            (&tags.reassign, Self::Reassign),
+            (&tags.cascade, Self::Cascade),
+        ];
         kinds.into_iter().find(|(tags, _)| tags.has(&tag.key)).map(|(_, kind)| kind)
     }
 
@@ -35,7 +39,9 @@ impl SignalKind {
         match self {
             Self::Teardown => format!("[TEARDOWN] {target} | reason: {detail} | release_resources: true"),
             Self::Reassign => format!("[REASSIGN] {target} | next_task: {detail} | keep_agent: true"),
-            Self::Cascade => format!("[TEARDOWN-CASCADE] {target} | descendants: [{detail}] | reason: p9_rotation"),
+            Self::Cascade => {
+                format!("[TEARDOWN-CASCADE] {target} | descendants: [{detail}] | reason: p9_rotation")
+            }
         }
     }
 }
@@ -61,14 +67,17 @@ impl Signal {
         let mut faults: Vec<String> =
             required.iter().filter(|key| filled(key).is_none()).map(|key| format!("lacks `{key}`")).collect();
         for (key, value) in &fields {
-            let word = value.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or("").to_ascii_lowercase();
+            let word =
+                value.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or("").to_ascii_lowercase();
             match (*key, word.as_str()) {
                 _ if holds_placeholder(value) => faults.push(format!("holds a placeholder in `{key}`")),
                 ("keep_agent", "false") if kind == SignalKind::Reassign => {
                     faults.push("says `keep_agent: false`, which is a teardown".to_owned());
                 }
                 ("keep_agent" | "release_resources", "true" | "false") => {}
-                ("keep_agent" | "release_resources", _) => faults.push(format!("has a `{key}` that is not true or false")),
+                ("keep_agent" | "release_resources", _) => {
+                    faults.push(format!("has a `{key}` that is not true or false"))
+                }
                 _ => {}
             }
         }
@@ -95,7 +104,8 @@ fn key_at(text: &str, at: usize) -> Option<(&'static str, usize)> {
     if at > 0 && (bytes[at - 1].is_ascii_alphanumeric() || b"_-".contains(&bytes[at - 1])) {
         return None;
     }
-    let same = |(seen, wanted): (&u8, u8)| seen.to_ascii_lowercase() == wanted || (*seen, wanted) == (b'-', b'_');
+    let same =
+        |(seen, wanted): (&u8, u8)| seen.to_ascii_lowercase() == wanted || (*seen, wanted) == (b'-', b'_');
     KEYS.into_iter().find_map(|key| {
         let written = bytes.get(at..at + key.len())?;
         let after = written.iter().zip(key.bytes()).all(same).then(|| &text[at + key.len()..])?;
@@ -121,7 +131,8 @@ fn split_fields(text: &str) -> (&str, Vec<(&'static str, &str)>) {
 fn holds_placeholder(value: &str) -> bool {
     value.match_indices('<').any(|(at, _)| {
         // `Vec<String>` is code, and `<5` a comparison.
-        let opens = value[at + 1..].starts_with(char::is_alphabetic) && (at == 0 || value[at..].contains('>'));
+        let opens =
+            value[at + 1..].starts_with(char::is_alphabetic) && (at == 0 || value[at..].contains('>'));
         opens && value[..at].chars().next_back().is_none_or(|before| " [,-_".contains(before))
     })
 }
@@ -133,12 +144,16 @@ fn names_in(list: &str) -> Vec<String> {
         let piece = piece.split('(').next().unwrap_or("").replace("**", "").replace(['`', '\\'], "");
         let piece = piece.trim_matches([' ', '[', ']', '"', '\'', ':', '.', '@']).trim_start_matches("* ");
         let before = names.len();
-        for token in piece.split([' ', '/', '&', '和', '与']).filter(|token| !matches!(*token, "" | "and")) {
+        for token in piece.split([' ', '/', '&', '和', '与']).filter(|token| !matches!(*token, "" | "and"))
+        {
             match name::words(token).next().filter(|word| word.start == 0) {
                 _ if token.contains('*') => names.push(token.to_owned()),
                 Some(word) if name::label(&token[word.clone()]).is_some() => {
                     // `p8-api@shop` and `p8-v1.2` are longer than their first word.
-                    names.push(if token.is_ascii() { token.trim_end_matches([':', '.']) } else { &token[word] }.to_owned());
+                    names.push(
+                        if token.is_ascii() { token.trim_end_matches([':', '.']) } else { &token[word] }
+                            .to_owned(),
+                    );
                 }
                 _ => break,
             }

@@ -18,7 +18,12 @@ fn is_alone(text: &str, words: &Vocabulary) -> bool {
 pub fn rulings(row: &Row, words: &Vocabulary) -> Vec<Ruling> {
     let (text, forms) = (row.words.as_str(), &words.untagged);
     if is_alone(text, words) {
-        return vec![Ruling { subject: Subject::Unnamed, is_acceptance: true, row: 0, span: row.start..row.text.len() }];
+        return vec![Ruling {
+            subject: Subject::Unnamed,
+            is_acceptance: true,
+            row: 0,
+            span: row.start..row.text.len(),
+        }];
     }
     let names = mentions(text, words, &|_| false);
     let first_doubt = first_doubt(text, forms);
@@ -31,12 +36,17 @@ pub fn rulings(row: &Row, words: &Vocabulary) -> Vec<Ruling> {
         let clause_start = before.rfind([',', ';', '.', '!', '|']).map_or(0, |at| at + 1);
         let lead = before[clause_start..].trim_end_matches(['*', '`']).trim_start().replace("**", "");
         // `Accepted p8-a's idea` is not of the agent, nor `p7-a accepted p8-b` of the first.
-        let is_object = || forms.before.close(&lead) && (!after.starts_with(['\'', '’', '的']) || after.starts_with("'s work"));
-        let accepted_until = forms.after.opening(after).map(verdict_end).or_else(|| is_object().then_some(span.end));
+        let is_object = || {
+            forms.before.close(&lead)
+                && (!after.starts_with(['\'', '’', '的']) || after.starts_with("'s work"))
+        };
+        let accepted_until =
+            forms.after.opening(after).map(verdict_end).or_else(|| is_object().then_some(span.end));
         let is_acceptance = match accepted_until {
             Some(end) => {
                 let clause = clauses(text).find(|clause| clause.end >= end).unwrap_or(0..text.len());
-                let is_undone = text[end..].starts_with(['率', '后', '前', '才', '时']) || text[..clause.end].ends_with('?');
+                let is_undone = text[end..].starts_with(['率', '后', '前', '才', '时'])
+                    || text[..clause.end].ends_with('?');
                 if is_undone || first_doubt.is_some_and(|at| at < clause.end) || is_quoted(text, span.start) {
                     continue;
                 }
@@ -54,7 +64,8 @@ pub fn rulings(row: &Row, words: &Vocabulary) -> Vec<Ruling> {
 fn first_doubt(text: &str, forms: &Untagged) -> Option<usize> {
     // A lone `t` is the end of `didn't`, and not a task called `T-1`.
     let denies = |at: usize| {
-        forms.harmless.at(text, at).is_none() && (!text[at..].starts_with('t') || text[..at].ends_with(['\'', '’']))
+        forms.harmless.at(text, at).is_none()
+            && (!text[at..].starts_with('t') || text[..at].ends_with(['\'', '’']))
     };
     let denial = forms.denials.find_all(text).map(|word| word.start).find(|at| denies(*at));
     denial.into_iter().chain(forms.conditions.find_all(text).map(|word| word.start).next()).min()

@@ -40,7 +40,8 @@ pub fn clauses(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 /// The verdict of the first clause that has one.
 pub fn first_verdict(text: &str, words: &Verdicts) -> Option<Verdict> {
-    let mut judged = clauses(text).filter_map(|clause| Some((of_clause(&text[clause.clone()], words)?, clause)));
+    let mut judged =
+        clauses(text).filter_map(|clause| Some((of_clause(&text[clause.clone()], words)?, clause)));
     let (first, _) = judged.next()?;
     // `单测通过，集成测试未通过，打回` opens well and is a rejection all the same.
     let overrules = |(verdict, clause): (Verdict, Range<usize>)| {
@@ -99,7 +100,9 @@ pub fn is_negated(before: &str, words: &Verdicts) -> bool {
 }
 
 fn last_words(text: &str) -> impl Iterator<Item = &str> {
-    text.rsplit(|c: char| !(c.is_ascii_alphanumeric() || "'’/-_".contains(c))).take(12).filter(|word| !word.is_empty())
+    text.rsplit(|c: char| !(c.is_ascii_alphanumeric() || "'’/-_".contains(c)))
+        .take(12)
+        .filter(|word| !word.is_empty())
 }
 
 /// `0 failed`, `0 tests failed`, `failed: 0`.

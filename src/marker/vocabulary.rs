@@ -85,8 +85,8 @@ pub struct Rotation {
 
 impl Vocabulary {
     pub fn load(accept_tags: &[String], dispatch_tools: &[String]) -> Self {
-        let mut words: Self =
-            toml::from_str(include_str!("../../rules/protocol.toml")).expect("a valid built-in protocol.toml");
+        let mut words: Self = toml::from_str(include_str!("../../rules/protocol.toml"))
+            .expect("a valid built-in protocol.toml");
         let tags = accept_tags.iter().map(|tag| tag_key(tag.trim_matches(['[', ']', '【', '】'])));
         words.tags.accept.0.extend(tags.filter(|tag| !tag.is_empty()));
         words.dispatch_tools.extend(dispatch_tools.iter().filter(|tool| !tool.is_empty()).cloned());
@@ -138,7 +138,8 @@ impl Words {
     /// The length of the word that starts at `at`.
     pub fn at(&self, text: &str, at: usize) -> Option<usize> {
         let rest = text.as_bytes().get(at..)?;
-        let starts = |word: &&String| word.as_bytes().first() == rest.first() && rest.starts_with(word.as_bytes());
+        let starts =
+            |word: &&String| word.as_bytes().first() == rest.first() && rest.starts_with(word.as_bytes());
         self.0.iter().filter(starts).map(String::len).find(|length| is_whole(text, at..at + length))
     }
 

@@ -2,6 +2,8 @@
 
 mod event;
 mod session;
+mod speech;
+mod text;
 
 pub use event::{Anchor, Dispatch, Event, Evidence, Kind, Mark, Who};
 pub use session::{Bystander, Format, Transcript};

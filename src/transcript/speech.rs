@@ -83,11 +83,20 @@ pub(super) fn event_of<C>(found: Found<C>, speaker: &Who, origin: &Origin<'_>, i
 }
 
 /// The user's `/pua:p9`.
-pub fn lead_command(user_text: &str, origin: &Origin<'_>, cwd: Option<&str>, protocol: &Protocol) -> Option<Event> {
+pub fn lead_command(
+    user_text: &str,
+    origin: &Origin<'_>,
+    cwd: Option<&str>,
+    protocol: &Protocol,
+) -> Option<Event> {
     let arguments = crate::words::headline(protocol.lead_command(user_text)?);
     let words = format!("/pua:p9 {arguments}");
     let mark = origin.mark(Place::line(origin.path, origin.line).quoting_all(&words), &words);
-    Some(Event { speaker: Who::Root, mark, kind: Kind::LeadCommand { arguments, cwd: cwd.map(str::to_owned) } })
+    Some(Event {
+        speaker: Who::Root,
+        mark,
+        kind: Kind::LeadCommand { arguments, cwd: cwd.map(str::to_owned) },
+    })
 }
 
 /// A message that holds a signal, or asks the agent to shut down, gives it no work.

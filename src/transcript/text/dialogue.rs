@@ -104,7 +104,8 @@ impl<'a> Dialogue<'a> {
         let stamp = line.stamp.clone().and_then(|stamp| self.settings.zone.parse(&line.plain[stamp]));
         let time = stamp.or(self.turn.1).filter(|_| !self.scanner.is_in_fence());
         if let Some(time) = time {
-            self.stamps = Some(self.stamps.map_or((time, time), |(first, last)| (first.min(time), last.max(time))));
+            self.stamps =
+                Some(self.stamps.map_or((time, time), |(first, last)| (first.min(time), last.max(time))));
         }
         match voice {
             Voice::Own(speaker) => {
@@ -142,7 +143,9 @@ impl<'a> Dialogue<'a> {
             Some('❯') => Some(Label::User),
             Some('●' | '⏺') => line.label.clone().or(Some(Label::Assistant)),
             // A bullet or an indented `user: admin` is data, not a turn.
-            _ => line.label.clone().filter(|label| *label != Label::User || (!line.is_item && indent == 0) || line.stamp.is_some()),
+            _ => line.label.clone().filter(|label| {
+                *label != Label::User || (!line.is_item && indent == 0) || line.stamp.is_some()
+            }),
         };
         match label {
             Some(label) => self.take_label(label, number, line),
@@ -194,8 +197,14 @@ impl<'a> Dialogue<'a> {
         self.scanner.end_message();
         self.collect();
         let doubtful = std::mem::take(&mut self.doubtful);
-        let is_doubtful = |line: u32| doubtful.get(doubtful.partition_point(|lines| lines.end <= line)).is_some_and(|lines| lines.contains(&line));
-        self.events.retain(|event| matches!(event.kind, Kind::LeadCommand { .. }) || !event.mark.place.line.is_some_and(is_doubtful));
+        let is_doubtful = |line: u32| {
+            doubtful
+                .get(doubtful.partition_point(|lines| lines.end <= line))
+                .is_some_and(|lines| lines.contains(&line))
+        };
+        self.events.retain(|event| {
+            matches!(event.kind, Kind::LeadCommand { .. }) || !event.mark.place.line.is_some_and(is_doubtful)
+        });
     }
 
     /// A line of the user's.
@@ -254,7 +263,11 @@ impl<'a> Dialogue<'a> {
         for (agent, (line, time)) in lines {
             let origin = Origin { path: &self.path, line, time: Some(time), id: None };
             let mark = origin.mark(Place::line(&self.path, line), "");
-            self.events.push(Event { speaker: Who::Named(agent), mark, kind: Kind::Active { in_flight: false } });
+            self.events.push(Event {
+                speaker: Who::Named(agent),
+                mark,
+                kind: Kind::Active { in_flight: false },
+            });
         }
     }
 

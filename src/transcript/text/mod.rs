@@ -56,7 +56,11 @@ fn read_lines(source: &Source, settings: &Settings, dialogue: &mut Dialogue<'_>)
         Box::new(Plain)
     };
     let outcome = input::each_line(opened, |number, bytes| {
-        layout.line(number, input::strip_colours(&input::decode_line(bytes)).trim_end_matches('\r'), dialogue);
+        layout.line(
+            number,
+            input::strip_colours(&input::decode_line(bytes)).trim_end_matches('\r'),
+            dialogue,
+        );
         if dialogue.event_count() > MAX_EVENTS { STOP } else { GO_ON }
     });
     layout.finish(dialogue);

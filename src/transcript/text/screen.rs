@@ -11,12 +11,20 @@ const BULLETS: [char; 2] = ['●', '⏺'];
 const DISPATCHERS: [&str; 5] = ["Task", "Agent", "Explore", "Plan", "general-purpose"];
 
 pub fn is_screen(head: &str, protocol: &Protocol) -> bool {
-    let has_banner = head.lines().take(12).any(|line| line.contains("Claude Code v") || line.contains("Welcome to Claude Code"));
+    let has_banner = head
+        .lines()
+        .take(12)
+        .any(|line| line.contains("Claude Code v") || line.contains("Welcome to Claude Code"));
     let has_bullet = head.lines().any(|line| line.starts_with(BULLETS));
-    let has_call = head.contains('⎿') || head.lines().filter_map(|line| line.strip_prefix(BULLETS)).any(|rest| call_of(rest.trim()).is_some());
+    let has_call = head.contains('⎿')
+        || head
+            .lines()
+            .filter_map(|line| line.strip_prefix(BULLETS))
+            .any(|rest| call_of(rest.trim()).is_some());
     // A first line such as `> [P9-验收] …` is the protocol's narration, and not a prompt.
     let first = head.lines().find(|line| !line.trim().is_empty()).unwrap_or("");
-    let is_prompt = first.starts_with('❯') || (first.starts_with("> ") && Line::new(first, protocol, &|_| false).tag().is_none());
+    let is_prompt = first.starts_with('❯')
+        || (first.starts_with("> ") && Line::new(first, protocol, &|_| false).tag().is_none());
     let has_roles = head.lines().any(|line| line.starts_with("Assistant:") || line.starts_with("User:"));
     has_banner && (has_bullet || !has_roles) || has_bullet && (has_call || is_prompt) && !has_roles
 }
@@ -62,11 +70,17 @@ impl Layout for Screen {
         } else if let (Block::Launches, Some(branch)) = (&self.block, inner.strip_prefix(['├', '└'])) {
             let branch = branch.trim_start_matches(['─', ' ']).split(" · ").next().unwrap_or("");
             dialogue.native_dispatch(number, text, "", branch);
-        } else if let Some(result) = inner.strip_prefix('⎿').map(str::trim_start).filter(|_| !matches!(self.block, Block::Launches)) {
+        } else if let Some(result) =
+            inner.strip_prefix('⎿').map(str::trim_start).filter(|_| !matches!(self.block, Block::Launches))
+        {
             match std::mem::take(&mut self.block) {
                 Block::Dispatch(_) if result.starts_with("Error") => dialogue.retract_dispatch(),
-                Block::Dispatch(agent) if result.starts_with("Done") => dialogue.native_event(number, text, Kind::Returned(agent)),
-                Block::Dispatch(agent) if result.starts_with("Interrupted") => dialogue.native_event(number, text, Kind::Stopped(agent)),
+                Block::Dispatch(agent) if result.starts_with("Done") => {
+                    dialogue.native_event(number, text, Kind::Returned(agent))
+                }
+                Block::Dispatch(agent) if result.starts_with("Interrupted") => {
+                    dialogue.native_event(number, text, Kind::Stopped(agent))
+                }
                 _ => {}
             }
         }
@@ -87,20 +101,36 @@ impl Screen {
     fn join(&mut self, text: &str, protocol: &Protocol) -> bool {
         let Some((_, joined, width)) = &mut self.unfinished else { return false };
         let next = text.trim_start_matches([' ', '▎']);
-        let opens_something = next.starts_with(['[', '【', '⎿', '`', '-', '*', '•', '>', '#']) && !joined.trim_end().ends_with([':', '：']);
-        if !text.starts_with(' ') || next.trim().is_empty() || opens_something || joined.len() > 8192 || !protocol.may_matter(joined) {
+        let opens_something = next.starts_with(['[', '【', '⎿', '`', '-', '*', '•', '>', '#'])
+            && !joined.trim_end().ends_with([':', '：']);
+        if !text.starts_with(' ')
+            || next.trim().is_empty()
+            || opens_something
+            || joined.len() > 8192
+            || !protocol.may_matter(joined)
+        {
             return false;
         }
         let line = Line::new(text, protocol, &|_| false);
-        if line.tag().is_some_and(|tag| tag.is_upper_case) || line.is_item || line.label.is_some() || joined.trim_end().ends_with(['。', '.']) {
+        if line.tag().is_some_and(|tag| tag.is_upper_case)
+            || line.is_item
+            || line.label.is_some()
+            || joined.trim_end().ends_with(['。', '.'])
+        {
             return false;
         }
-        let first_word = if next.starts_with(name::is_han) { 2 } else { next.split(' ').next().map_or(0, str::width) };
+        let first_word =
+            if next.starts_with(name::is_han) { 2 } else { next.split(' ').next().map_or(0, str::width) };
         let was_full = self.widest >= 40 && *width + 1 + first_word > self.widest;
-        if !was_full && !joined.ends_with(' ') && !joined.ends_with(['|', ',']) && !joined.ends_with("descendants:") {
+        if !was_full
+            && !joined.ends_with(' ')
+            && !joined.ends_with(['|', ','])
+            && !joined.ends_with("descendants:")
+        {
             return false;
         }
-        let runs_on = joined.ends_with(name::is_han) && next.starts_with(name::is_han) || joined.ends_with(['-', '_']);
+        let runs_on =
+            joined.ends_with(name::is_han) && next.starts_with(name::is_han) || joined.ends_with(['-', '_']);
         *joined = [joined.trim_end(), if runs_on { "" } else { " " }, next].concat();
         *width = text.trim_end().width();
         true
@@ -116,13 +146,21 @@ fn open_block(number: u32, text: &str, rest: &str, dialogue: &mut Dialogue<'_>) 
         };
     }
     let counts_agents = rest.trim_start_matches("Running ").starts_with(|c: char| c.is_ascii_digit());
-    if counts_agents && ["agents launched", "agents finished", "agents…"].iter().any(|words| rest.contains(words)) {
+    if counts_agents
+        && ["agents launched", "agents finished", "agents…"].iter().any(|words| rest.contains(words))
+    {
         return Block::Launches;
     }
-    if let Some((description, status)) = rest.strip_prefix("Agent \"").and_then(|notice| notice.rsplit_once("\" ")) {
+    if let Some((description, status)) =
+        rest.strip_prefix("Agent \"").and_then(|notice| notice.rsplit_once("\" "))
+    {
         let agent = Who::Id(description.to_owned());
         let was_stopped = status.contains("stopped") || status.contains("killed");
-        dialogue.native_event(number, text, if was_stopped { Kind::Stopped(agent) } else { Kind::Returned(agent) });
+        dialogue.native_event(
+            number,
+            text,
+            if was_stopped { Kind::Stopped(agent) } else { Kind::Returned(agent) },
+        );
         return Block::Other;
     }
     Block::Words

@@ -73,11 +73,14 @@ impl SpecStory {
 
     fn open_block(&mut self, text: &str, dialogue: &mut Dialogue<'_>) {
         let blocks = [("<tool-use", "</tool-use>"), ("<think>", "</think>")];
-        self.closer = blocks.into_iter().find(|(opener, _)| text.starts_with(opener)).map(|(_, closer)| closer);
+        self.closer =
+            blocks.into_iter().find(|(opener, _)| text.starts_with(opener)).map(|(_, closer)| closer);
         if self.closer.is_some() {
             dialogue.start_turn(self.time);
             let tool = text.split_once("data-tool-name=\"").and_then(|(_, rest)| rest.split('"').next());
-            if self.role == Role::Root && tool.is_some_and(|tool| dialogue.settings().protocol.is_dispatch_tool(tool)) {
+            if self.role == Role::Root
+                && tool.is_some_and(|tool| dialogue.settings().protocol.is_dispatch_tool(tool))
+            {
                 self.dispatch = Dispatching::AwaitingDescription;
             }
         }
@@ -89,8 +92,12 @@ impl SpecStory {
             if let Dispatching::Running(agent) = std::mem::take(&mut self.dispatch) {
                 dialogue.native_event(number, text, Kind::Returned(agent));
             }
-        } else if matches!(self.dispatch, Dispatching::AwaitingDescription) && !text.trim().is_empty() && !text.starts_with('<') {
-            let description = if text.starts_with("```") { "" } else { text.trim_start_matches("description:") };
+        } else if matches!(self.dispatch, Dispatching::AwaitingDescription)
+            && !text.trim().is_empty()
+            && !text.starts_with('<')
+        {
+            let description =
+                if text.starts_with("```") { "" } else { text.trim_start_matches("description:") };
             self.dispatch = Dispatching::Running(dialogue.native_dispatch(number, text, "", description));
         }
     }

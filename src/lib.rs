@@ -1,5 +1,6 @@
 //! The `teardown` program. Its interface is the command line; this library exists only to run it.
 
+mod baseline;
 mod cli;
 mod config;
 mod data;

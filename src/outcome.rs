@@ -35,6 +35,13 @@ pub struct Outcome {
     pub sessions: Vec<SessionView>,
 }
 
+impl Outcome {
+    /// There was nothing to check.
+    pub fn is_empty(&self) -> bool {
+        self.transcripts + self.data_dirs == 0 && self.findings.is_empty()
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Note {
     /// The same for notes that differ only in their subject, so that many can be shown as one.

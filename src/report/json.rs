@@ -1,0 +1,69 @@
+//! `json`: the stable form for scripts.
+
+use std::io::{self, Write};
+
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use super::count_of;
+use crate::finding::{Finding, Related, Severity};
+use crate::outcome::Outcome;
+use crate::paths;
+
+/// An array whose items are made one at a time, as they are written.
+pub struct Each<'a, T>(pub &'a [T], pub fn(&T) -> Value);
+
+impl<T> Serialize for Each<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().map(self.1))
+    }
+}
+
+pub fn write_document(document: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    // JSON is written in tiny pieces, which are cheaper to gather without a dynamic call for each.
+    let mut out = io::BufWriter::new(out);
+    serde_json::to_writer_pretty(&mut out, document)?;
+    writeln!(out)?;
+    out.flush()
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    version: u32,
+    findings: Each<'a, Finding>,
+    fixed: Each<'a, Finding>,
+    summary: Value,
+}
+
+pub fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
+    let summary = json!({
+        "transcripts": outcome.transcripts,
+        "data_dirs": outcome.data_dirs,
+        "agents": outcome.agents,
+        "errors": count_of(Severity::Error, &outcome.findings),
+        "warnings": count_of(Severity::Warning, &outcome.findings),
+        "settled": outcome.settled,
+    });
+    let (findings, fixed) = (Each(&outcome.findings, finding), Each(&outcome.fixed, finding));
+    write_document(&Document { version: 1, findings, fixed, summary }, out)
+}
+
+fn finding(finding: &Finding) -> Value {
+    json!({
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "message": finding.message,
+        "agent": finding.agent,
+        "path": paths::show(&finding.place.path),
+        "line": finding.place.line,
+        "column": finding.place.column,
+        "fingerprint": finding.fingerprint,
+        "help": finding.help,
+        "related": Each(&finding.related, related),
+        "fix": finding.fix.as_ref().map(|fix| json!({"safe": fix.risk.is_none(), "description": fix.description})),
+    })
+}
+
+fn related(Related { place, message }: &Related) -> Value {
+    json!({"path": paths::show(&place.path), "line": place.line, "column": place.column, "message": message})
+}

@@ -1,0 +1,126 @@
+//! `sarif`: SARIF 2.1.0, with what GitHub code scanning needs.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::json::{Each, write_document};
+use crate::error::Error;
+use crate::finding::Finding;
+use crate::outcome::Outcome;
+use crate::paths;
+use crate::place::Place;
+use crate::rules::Rule;
+
+const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
+const NOT_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+#[derive(Serialize)]
+struct Log<'a> {
+    #[serde(rename = "$schema")]
+    schema: &'static str,
+    version: &'static str,
+    runs: [Run<'a>; 1],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Run<'a> {
+    tool: Value,
+    invocations: Value,
+    column_kind: &'static str,
+    results: Each<'a, Finding>,
+}
+
+pub fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
+    let driver = json!({"name": "teardown", "version": env!("CARGO_PKG_VERSION"), "rules": Each(Rule::ALL, rule)});
+    let run = Run {
+        tool: json!({"driver": driver}),
+        invocations: json!([{
+            "executionSuccessful": outcome.problems.is_empty(),
+            "toolExecutionNotifications": Each(&outcome.problems, notification),
+        }]),
+        column_kind: "unicodeCodePoints",
+        results: Each(&outcome.findings, result),
+    };
+    write_document(&Log { schema: SCHEMA, version: "2.1.0", runs: [run] }, out)
+}
+
+fn rule(rule: &Rule) -> Value {
+    json!({
+        "id": rule,
+        "shortDescription": {"text": rule.summary()},
+        "fullDescription": {"text": format!("{}.", rule.summary())},
+        "help": {"text": rule.page(), "markdown": rule.page()},
+        "defaultConfiguration": {"level": rule.severity()},
+    })
+}
+
+fn notification(problem: &Error) -> Value {
+    json!({"level": "error", "message": message(&problem.to_string())})
+}
+
+fn result(finding: &Finding) -> Value {
+    let related = finding.related.iter().zip(1..).map(|(related, id)| {
+        json!({"id": id, "physicalLocation": location(&related.place), "message": message(&related.message)})
+    });
+    json!({
+        "ruleId": finding.rule,
+        "ruleIndex": Rule::ALL.iter().position(|rule| *rule == finding.rule),
+        "level": finding.severity,
+        "message": message(format!("{}\n{}", finding.message, finding.help).trim_end()),
+        "locations": [{"physicalLocation": location(&finding.place)}],
+        "relatedLocations": related.collect::<Value>(),
+        "fingerprints": {"teardown/v1": finding.fingerprint},
+        // The one key by which GitHub tells an old alert from a new one.
+        "partialFingerprints": {"primaryLocationLineHash": finding.fingerprint},
+    })
+}
+
+/// Even plain SARIF text reads `[words](target)` as a link.
+fn message(text: &str) -> Value {
+    if text.contains("](") {
+        json!({"text": text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]")})
+    } else {
+        json!({"text": text})
+    }
+}
+
+fn location(place: &Place) -> Value {
+    json!({
+        "artifactLocation": {"uri": uri(&paths::show(&place.path))},
+        "region": {"startLine": place.line.unwrap_or(1), "startColumn": place.column},
+    })
+}
+
+fn uri(path: &str) -> String {
+    let encoded = utf8_percent_encode(path, NOT_IN_A_PATH).to_string();
+    if path.starts_with('/') {
+        format!("file://{encoded}")
+    } else if Path::new(path).is_absolute() {
+        // It starts with a Windows drive.
+        format!("file:///{}", encoded.replacen("%3A", ":", 1))
+    } else {
+        encoded
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_becomes_a_uri() {
+        assert_eq!(uri("transcripts/登 a#1:b.md"), "transcripts/%E7%99%BB%20a%231%3Ab.md");
+        assert_eq!(uri("/elsewhere/a.md"), "file:///elsewhere/a.md");
+    }
+
+    #[test]
+    fn a_name_cannot_become_a_link() {
+        assert_eq!(message("[a](b)")["text"], r"\[a\](b)");
+        assert_eq!(message("[TEARDOWN] a")["text"], "[TEARDOWN] a");
+    }
+}

@@ -5,6 +5,7 @@ mod concise;
 pub mod diff;
 mod github;
 mod gitlab;
+mod html;
 mod json;
 mod junit;
 mod pretty;
@@ -34,6 +35,7 @@ pub enum Format {
     Github,
     Gitlab,
     Junit,
+    Html,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,6 +67,7 @@ impl Report<'_> {
             Format::Github => github::write(self.outcome, out),
             Format::Gitlab => gitlab::write(self.outcome, out),
             Format::Junit => junit::write(self.outcome, out),
+            Format::Html => html::write(self, out),
         }
     }
 }

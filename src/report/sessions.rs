@@ -1,6 +1,7 @@
 //! Sessions joined to their findings: what `tree`, `audit` and the timeline share.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
@@ -182,7 +183,7 @@ impl Totals {
 
 /// Each rule that has findings, with its level and how many: errors first, then the commonest.
 pub fn rules_by_weight(findings: &[Finding]) -> Vec<(Rule, Severity, usize)> {
-    let mut counts: FxHashMap<(Rule, Severity), usize> = FxHashMap::default();
+    let mut counts: BTreeMap<(Rule, Severity), usize> = BTreeMap::new();
     for finding in findings {
         *counts.entry((finding.rule, finding.severity)).or_default() += 1;
     }

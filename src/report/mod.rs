@@ -8,6 +8,7 @@ mod gitlab;
 mod html;
 mod json;
 mod junit;
+pub mod manual;
 mod pretty;
 mod sarif;
 mod sessions;

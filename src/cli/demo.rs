@@ -1,0 +1,84 @@
+//! `teardown demo`: the faulty example, in a folder where its fixes can be tried.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use regex::{Captures, Regex};
+
+use super::{Status, console};
+use crate::config::{self, Flags};
+use crate::error::{Error, Result};
+use crate::report::{Color, Detail, Format, Report, Terminal};
+use crate::time::{Duration, Time};
+use crate::{discover, engine, paths, words};
+
+macro_rules! example {
+    ($($path:literal),*) => { [$(($path, include_str!(concat!("../../examples/faulty/", $path)))),*] };
+}
+
+const FILES: [(&str, &str); 4] =
+    example!["data/active-agents.json", "data/teardown.jsonl", "transcripts/billing.jsonl", "transcripts/login.md"];
+
+/// The example is moved in time so that this moment of it is now.
+const EXAMPLE_NOW: &str = "2025-11-03T10:30:00Z";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// When to use colours
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    color: Color,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let folder = lay_out().map_err(|cause| Error::io("make the demo in", &std::env::temp_dir(), &cause))?;
+    let settings = config::load(&Flags::default(), &folder)?;
+    let outcome = engine::run(discover::paths(&[], &settings)?, &settings, engine::Options::default());
+    let terminal = Terminal::stdout(args.color);
+    let report = Report { outcome: &outcome, settings: &settings, detail: Detail::Normal, after_fixing: false, terminal };
+    console::stream(|out| {
+        writeln!(out, "A team of agents left five faults in a small project. `teardown check` finds them:\n")?;
+        report.write(Format::Pretty, out)?;
+        writeln!(out)?;
+        let mut steps = next_steps(&folder).into_iter();
+        steps.try_for_each(|(why, command)| writeln!(out, "{why}:\n  {}", terminal.accent(words::inert(&command))))
+    })?;
+    outcome.problems.iter().for_each(console::complain);
+    Ok(if outcome.problems.is_empty() { Status::Clean } else { Status::Trouble })
+}
+
+/// Makes the project and moves into it, so that the report's paths are short.
+fn lay_out() -> io::Result<PathBuf> {
+    let folder = dunce::canonicalize(tempfile::Builder::new().prefix("teardown-demo-").tempdir()?.keep())?;
+    let shift = Time::now().duration_since(EXAMPLE_NOW.parse().expect("a valid time"));
+    for (path, text) in FILES {
+        let path = folder.join(path);
+        fs::create_dir_all(paths::folder_of(&path))?;
+        fs::write(path, shifted(text, Duration::from_secs(shift.as_secs())))?;
+    }
+    // Its own configuration keeps out any that lies above the temporary folder.
+    fs::write(folder.join(config::FILE_NAME), "data-dir = \"data\"\n")?;
+    std::env::set_current_dir(&folder)?;
+    Ok(folder)
+}
+
+fn shifted(text: &str, shift: Duration) -> String {
+    let stamps = Regex::new("[0-9-]{10}T[0-9:]{8}Z").expect("a valid pattern");
+    let later = |stamp: &Captures| {
+        let time = stamp[0].parse::<Time>().ok().and_then(|time| time.checked_add(shift).ok());
+        time.map_or_else(|| stamp[0].to_owned(), |time| time.to_string())
+    };
+    stamps.replace_all(text, later).into_owned()
+}
+
+fn next_steps(folder: &Path) -> [(&'static str, String); 4] {
+    // The variable would turn the fix on the user's real data directory.
+    let own_data = if std::env::var_os("TEARDOWN_DATA_DIR").is_some() { " --data-dir data" } else { "" };
+    let check = format!("cd {} && teardown check{own_data}", words::shell_word(&paths::with_slashes(folder)));
+    [
+        ("The project stays, so you can draw its timeline", format!("{check} --format html --output report.html")),
+        ("Fix what can be fixed", format!("{check} --fix")),
+        ("Read about a rule", "teardown explain missing-release".to_owned()),
+        ("Check your own Claude Code and Codex sessions", "teardown audit --all".to_owned()),
+    ]
+}

@@ -1,0 +1,99 @@
+//! The flags that choose a report, and delivering it.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use super::console;
+use crate::error::{Error, Result};
+use crate::paths;
+use crate::report::{Color, Detail, Format, Report, Terminal, diff, summary};
+
+const HEADING: &str = "Output";
+
+#[derive(clap::Args)]
+pub struct Output {
+    /// The form of the report
+    #[arg(long, default_value = "pretty", help_heading = HEADING)]
+    format: Format,
+
+    /// Write the report to this file, and keep `pretty` on the terminal
+    #[arg(short, long, value_name = "FILE", help_heading = HEADING)]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub manner: Manner,
+}
+
+#[derive(clap::Args)]
+pub struct Manner {
+    /// When to use colours
+    #[arg(long, value_name = "WHEN", default_value = "auto", help_heading = HEADING)]
+    color: Color,
+
+    /// Leave out the notes and the summary
+    #[arg(short, long, conflicts_with = "verbose", help_heading = HEADING)]
+    quiet: bool,
+
+    /// Say what each file was read as, and fold nothing away
+    #[arg(short, long, help_heading = HEADING)]
+    verbose: bool,
+}
+
+impl Manner {
+    pub fn detail(&self) -> Detail {
+        match (self.quiet, self.verbose) {
+            (true, _) => Detail::Quiet,
+            (_, true) => Detail::Verbose,
+            _ => Detail::Normal,
+        }
+    }
+
+    pub fn terminal(&self) -> Terminal {
+        Terminal::stdout(self.color)
+    }
+}
+
+/// What a command shows as its `pretty` format.
+pub type Pretty<'a> = &'a dyn Fn(&Report, &mut dyn Write) -> io::Result<()>;
+
+impl Output {
+    pub fn draws_sessions(&self) -> bool {
+        self.format == Format::Html
+    }
+
+    /// Shows the report, or with `shows_diff` the diff in place of a report for people.
+    pub fn deliver(&self, report: &Report, pretty: Pretty, shows_diff: bool) -> Result<()> {
+        let write = |format: Format, report: &Report, out: &mut dyn Write| match format {
+            Format::Pretty => pretty(report, out),
+            _ => report.write(format, out),
+        };
+        let plain = &Report { terminal: Terminal::PLAIN, ..*report };
+        let file = self.output.as_deref().filter(|path| *path != "-");
+        let saved = file.map_or(Ok(()), |path| save(path, |out| write(self.format, plain, out)));
+
+        let format = if file.is_some() { Format::Pretty } else { self.format };
+        if shows_diff && matches!(format, Format::Pretty | Format::Concise) {
+            console::stream(|out| out.write_all(diff::show(&report.outcome.diff, report.terminal).as_bytes()))?;
+            console::tell(&summary::closing(plain));
+            return saved;
+        }
+        console::stream(|out| write(format, report, out))?;
+        console::tell(&report.outcome.diff);
+        match format {
+            Format::Pretty => {}
+            Format::Concise | Format::Github => console::tell(&summary::closing(plain)),
+            _ => console::tell(&summary::asides(plain)),
+        }
+        saved
+    }
+}
+
+fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let saved = fs::create_dir_all(paths::folder_of(path)).and_then(|()| {
+        let mut out = BufWriter::new(File::create(path)?);
+        write(&mut out)?;
+        out.flush()
+    });
+    saved.map_err(|cause| Error::io("write the report to", path, &cause))
+}

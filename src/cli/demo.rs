@@ -9,7 +9,7 @@ use regex::{Captures, Regex};
 use super::{Status, console};
 use crate::config::{self, Flags};
 use crate::error::{Error, Result};
-use crate::report::{Color, Detail, Format, Report, Terminal};
+use crate::report::{Color, Format, Report, Terminal};
 use crate::time::{Duration, Time};
 use crate::{discover, engine, paths, words};
 
@@ -35,7 +35,7 @@ pub fn run(args: Args) -> Result<Status> {
     let settings = config::load(&Flags::default(), &folder)?;
     let outcome = engine::run(discover::paths(&[], &settings)?, &settings, engine::Options::default());
     let terminal = Terminal::stdout(args.color);
-    let report = Report { outcome: &outcome, settings: &settings, detail: Detail::Normal, after_fixing: false, terminal };
+    let report = Report { terminal, ..Report::new(&outcome, &settings) };
     console::stream(|out| {
         writeln!(out, "A team of agents left five faults in a small project. `teardown check` finds them:\n")?;
         report.write(Format::Pretty, out)?;

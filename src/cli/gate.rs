@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::output::{Output, Pretty};
+use super::output::Output;
 use super::{Status, console, progress};
 use crate::baseline::{self, Baseline};
 use crate::config::Settings;
@@ -11,7 +11,7 @@ use crate::engine::{Fixing, Options};
 use crate::error::{Error, Result};
 use crate::finding::{Finding, Severity};
 use crate::outcome::Outcome;
-use crate::report::{Detail, Report};
+use crate::report::{Audit, Detail, Report};
 use crate::{paths, words};
 
 const FIXES: &str = "Fixes";
@@ -52,7 +52,7 @@ pub struct Gate {
 }
 
 impl Gate {
-    pub fn pass(&self, inventory: Inventory, settings: &Settings, draws_sessions: bool, pretty: Pretty) -> Result<Status> {
+    pub fn pass(&self, inventory: Inventory, settings: &Settings, audit: Option<&Audit>) -> Result<Status> {
         // Read first, so that a bad baseline stops the run before any fix is written.
         let known = self.baseline.as_deref().or(settings.baseline.as_deref());
         let known = known.filter(|_| self.write_baseline.is_none()).map(Baseline::read).transpose()?;
@@ -61,7 +61,7 @@ impl Gate {
         let after_fixing = matches!(fixing, Fixing::Apply { .. });
         let options = Options {
             fixing,
-            draws_sessions: draws_sessions || self.output.draws_sessions(),
+            draws_sessions: audit.is_some() || self.output.draws_sessions(),
             lists_files: detail == Detail::Verbose,
             ..Options::default()
         };
@@ -71,8 +71,8 @@ impl Gate {
         }
         let recorded = self.write_baseline.as_deref().map(|path| record(path, &mut outcome));
 
-        let report = Report { outcome: &outcome, settings, detail, after_fixing, terminal: self.output.manner.terminal() };
-        let delivered = self.output.deliver(&report, pretty, self.diff);
+        let report = Report { outcome: &outcome, settings, detail, after_fixing, audit, terminal: self.output.manner.terminal() };
+        let delivered = self.output.deliver(&report, self.diff);
         outcome.problems.iter().for_each(console::complain);
         delivered?;
         if let Some(advice) = recorded.transpose()?.filter(|_| detail != Detail::Quiet) {

@@ -1,6 +1,15 @@
 //! Arguments and exit statuses, with a file for each command.
 
+mod audit;
 mod check;
+mod demo;
+mod explain;
+mod gate;
+mod history;
+mod output;
+mod progress;
+mod tree;
+pub mod unjoined;
 mod console;
 
 use std::process::ExitCode;
@@ -32,12 +41,24 @@ struct Cli {
 enum Command {
     /// Check transcripts and data directories (the default)
     Check(check::Args),
+    /// Check this project's own Claude Code and Codex sessions, or every project's
+    Audit(audit::Args),
+    /// Show who dispatched whom, with each agent's state, time and findings
+    Tree(tree::Args),
+    /// Print a rule's page, or list the rules
+    Explain(explain::Args),
+    /// Check a small faulty project, to see what teardown finds
+    Demo(demo::Args),
 }
 
 impl Command {
     fn run(self) -> Result<Status> {
         match self {
             Self::Check(args) => check::run(args),
+Self::Audit(args) => audit::run(args),
+Self::Tree(args) => tree::run(args),
+Self::Explain(args) => explain::run(args),
+Self::Demo(args) => demo::run(args),
         }
     }
 }
@@ -54,7 +75,7 @@ enum Status {
 
 pub fn run() -> ExitCode {
     let status = match Cli::try_parse() {
-        Ok(cli) => cli.command.unwrap_or(Command::Check(cli.check)).run().unwrap_or_else(|error| {
+        Ok(cli) => cli.command.map_or_else(|| check::run_bare(cli.check), Command::run).unwrap_or_else(|error| {
             console::complain(&error);
             Status::Trouble
         }),

@@ -54,23 +54,16 @@ impl Manner {
     }
 }
 
-/// What a command shows as its `pretty` format.
-pub type Pretty<'a> = &'a dyn Fn(&Report, &mut dyn Write) -> io::Result<()>;
-
 impl Output {
     pub fn draws_sessions(&self) -> bool {
         self.format == Format::Html
     }
 
     /// Shows the report, or with `shows_diff` the diff in place of a report for people.
-    pub fn deliver(&self, report: &Report, pretty: Pretty, shows_diff: bool) -> Result<()> {
-        let write = |format: Format, report: &Report, out: &mut dyn Write| match format {
-            Format::Pretty => pretty(report, out),
-            _ => report.write(format, out),
-        };
+    pub fn deliver(&self, report: &Report, shows_diff: bool) -> Result<()> {
         let plain = &Report { terminal: Terminal::PLAIN, ..*report };
         let file = self.output.as_deref().filter(|path| *path != "-");
-        let saved = file.map_or(Ok(()), |path| save(path, |out| write(self.format, plain, out)));
+        let saved = file.map_or(Ok(()), |path| save(path, |out| plain.write(self.format, out)));
 
         let format = if file.is_some() { Format::Pretty } else { self.format };
         if shows_diff && matches!(format, Format::Pretty | Format::Concise) {
@@ -78,7 +71,7 @@ impl Output {
             console::tell(&summary::closing(plain));
             return saved;
         }
-        console::stream(|out| write(format, report, out))?;
+        console::stream(|out| report.write(format, out))?;
         console::tell(&report.outcome.diff);
         match format {
             Format::Pretty => {}

@@ -12,8 +12,15 @@ use crate::words::{count, inert, shell_word};
 const SESSIONS_SHOWN: usize = 15;
 const FINDINGS_SHOWN: usize = 5;
 
-/// `command` is the audit as it was asked for, such as `teardown audit --all`.
-pub fn write(report: &Report, command: &str, out: &mut dyn Write) -> io::Result<()> {
+/// What a report has to know of a search for sessions.
+pub struct Audit {
+    /// As it was asked for, such as `teardown audit --all`.
+    pub command: String,
+    /// Inert lines that say where it looked, for when it finds no session.
+    pub none_found: String,
+}
+
+pub fn write(report: &Report, audit: &Audit, out: &mut dyn Write) -> io::Result<()> {
     let (mut sessions, loose) = sessions::join(report.outcome);
     sessions::sort_worst_first(&mut sessions);
     let faulty = &sessions[..sessions.partition_point(|session| !session.findings.is_empty())];
@@ -34,7 +41,7 @@ pub fn write(report: &Report, command: &str, out: &mut dyn Write) -> io::Result<
     write!(out, "{}", summary::fixes(report))?;
     write_totals(report, &sessions, faulty.len(), out)?;
     write!(out, "\n{}{}", summary::remarks(report), summary::verdict(report))?;
-    write_next_steps(report, faulty.first(), command, out)
+    write_next_steps(report, faulty.first(), &audit.command, out)
 }
 
 fn limit(report: &Report, usual: usize) -> usize {

@@ -1,6 +1,6 @@
 //! A renderer for each output format. They know findings as data, and no rule's logic.
 
-pub mod audit;
+mod audit;
 mod concise;
 pub mod diff;
 mod github;
@@ -19,6 +19,7 @@ pub mod tree;
 
 use std::io::{self, Write};
 
+pub use audit::Audit;
 pub use terminal::{Color, Terminal};
 
 use crate::config::Settings;
@@ -55,13 +56,22 @@ pub struct Report<'a> {
     pub detail: Detail,
     /// Fixes were applied, so an unsafe one that is left was held back.
     pub after_fixing: bool,
+    /// The sessions came from the agent hosts' own folders.
+    pub audit: Option<&'a Audit>,
     pub terminal: Terminal,
 }
 
-impl Report<'_> {
+impl<'a> Report<'a> {
+    pub fn new(outcome: &'a Outcome, settings: &'a Settings) -> Self {
+        Self { outcome, settings, detail: Detail::Normal, after_fixing: false, audit: None, terminal: Terminal::PLAIN }
+    }
+
     pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         match format {
-            Format::Pretty => pretty::write(self, out),
+            Format::Pretty => match self.audit {
+Some(audit) if !self.outcome.is_empty() => audit::write(self, audit, out),
+_ => pretty::write(self, out),
+},
             Format::Concise => concise::write(self, out),
             Format::Json => json::write(self.outcome, out),
             Format::Sarif => sarif::write(self.outcome, out),

@@ -25,7 +25,7 @@ pub fn closing(report: &Report) -> String {
 pub fn asides(report: &Report) -> String {
     match report.detail {
         Detail::Quiet => String::new(),
-        _ if report.outcome.is_empty() => closing(report),
+        _ if report.outcome.is_empty() || (report.audit.is_some() && report.outcome.transcripts == 0) => closing(report),
         _ => remarks(report),
     }
 }
@@ -78,14 +78,16 @@ pub(super) fn verdict(report: &Report) -> String {
     if !outcome.is_empty() {
         sentences.push(format!("{} in {}.", found(report), what_was_read(outcome)));
         sentences.extend(what_became_of_the_rest(report));
-    } else if outcome.problems.is_empty() {
+    } else if outcome.problems.is_empty() && report.audit.is_none() {
         sentences.push(nothing_to_check(outcome.passed_over));
     }
     if !outcome.problems.is_empty() {
         let problems = count(outcome.problems.len(), "problem");
         sentences.push(report.terminal.alarm(Severity::Error, format!("{problems} kept the run from finishing.")));
     }
-    report.terminal.paragraph("", &sentences.join(" ")) + "\n"
+    let search = report.audit.filter(|_| outcome.transcripts == 0).map(|audit| audit.none_found.clone());
+    let result = (!sentences.is_empty()).then(|| report.terminal.paragraph("", &sentences.join(" ")));
+    search.into_iter().chain(result).map(|lines| lines + "\n").collect()
 }
 
 fn found(report: &Report) -> String {

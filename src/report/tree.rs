@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 use super::json::{Each, write_document};
 use super::sessions::{self, Session, Totals};
 use super::terminal::padded;
-use super::{Report, Terminal, summary};
+use super::{Detail, Report, Terminal, summary};
 use crate::finding::Finding;
 use crate::outcome::{AgentView, Outcome, SessionView};
 use crate::words::{count, inert, shorten};
@@ -41,6 +41,9 @@ fn session_json(session: &SessionView) -> Value {
 }
 
 pub fn write_text(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    if report.outcome.transcripts == 0 {
+        return out.write_all(summary::closing(report).as_bytes());
+    }
     let (sessions, _) = sessions::join(report.outcome);
     let (mut drawn, plain): (Vec<_>, Vec<_>) =
         sessions.iter().partition(|session| !session.view.agents.is_empty() || !session.findings.is_empty());
@@ -50,6 +53,9 @@ pub fn write_text(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         write_agents(session, report.terminal, out)?;
         writeln!(out)?;
     }
+    if report.detail == Detail::Quiet {
+return Ok(());
+}
     out.write_all(summary::remarks(report).as_bytes())?;
     let totals = Totals::of(&sessions);
     write!(out, "{} in {}", count(totals.agents, "agent"), count(sessions.len(), "session"))?;

@@ -44,15 +44,20 @@ struct Entry<'a> {
 
 impl Baseline {
     pub fn read(path: &Path) -> Result<Self> {
-        let remedy = || format!("`teardown check --write-baseline {}`", words::shell_word(&paths::show(path)));
+        let remedy =
+            || format!("`teardown check --write-baseline {}`", words::shell_word(&paths::show(path)));
         let bytes = Source::disk(path).read_raw().map_err(|cause| match cause.kind() {
-            io::ErrorKind::NotFound => Error::at(path, format!("there is no such baseline; {} makes it", remedy())),
+            io::ErrorKind::NotFound => {
+                Error::at(path, format!("there is no such baseline; {} makes it", remedy()))
+            }
             _ => Error::io("read the baseline", path, &cause),
         })?;
         // An editor or PowerShell may have given it a byte order mark, or made it UTF-16.
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-        let damaged = |cause: String| Error::at(path, format!("not a baseline: {cause}; {} writes one", remedy()));
-        let Versioned { version } = serde_json::from_str(&text).map_err(|cause| damaged(cause.to_string()))?;
+        let damaged =
+            |cause: String| Error::at(path, format!("not a baseline: {cause}; {} writes one", remedy()));
+        let Versioned { version } =
+            serde_json::from_str(&text).map_err(|cause| damaged(cause.to_string()))?;
         if version > VERSION {
             let cause = format!("this baseline is of version {version}, which needs a newer teardown");
             return Err(Error::at(path, cause));

@@ -1,8 +1,8 @@
 //! `teardown audit`.
 
+use super::Status;
 use super::gate::Gate;
 use super::history::History;
-use super::Status;
 use crate::config::{self, Flags};
 use crate::error::Result;
 use crate::paths;

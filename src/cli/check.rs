@@ -29,7 +29,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let settings = config::load(&args.flags, paths::working_dir())?;
-    let inventory = if args.staged { discover::staged(&settings) } else { discover::paths(&args.paths, &settings) }?;
+    let inventory =
+        if args.staged { discover::staged(&settings) } else { discover::paths(&args.paths, &settings) }?;
     args.gate.pass(inventory, &settings, None)
 }
 
@@ -40,10 +41,13 @@ pub fn run_bare(args: Args) -> Result<Status> {
         let commands = cli.get_subcommands().filter(|it| !it.is_hide_set()).map(clap::Command::get_name);
         match words::closest(word, commands).filter(|command| strsim::osa_distance(word, command) <= 2) {
             Some(command) if command == word => {
-                return Err(Error::new(format!("the command comes before its flags: `teardown {command} …`")));
+                return Err(Error::new(format!(
+                    "the command comes before its flags: `teardown {command} …`"
+                )));
             }
             Some(command) => {
-                let cause = format!("`{word}` is no command, file or folder; did you mean `teardown {command}`?");
+                let cause =
+                    format!("`{word}` is no command, file or folder; did you mean `teardown {command}`?");
                 return Err(Error::new(cause));
             }
             None => {}

@@ -17,8 +17,12 @@ macro_rules! example {
     ($($path:literal),*) => { [$(($path, include_str!(concat!("../../examples/faulty/", $path)))),*] };
 }
 
-const FILES: [(&str, &str); 4] =
-    example!["data/active-agents.json", "data/teardown.jsonl", "transcripts/billing.jsonl", "transcripts/login.md"];
+const FILES: [(&str, &str); 4] = example![
+    "data/active-agents.json",
+    "data/teardown.jsonl",
+    "transcripts/billing.jsonl",
+    "transcripts/login.md"
+];
 
 /// The example is moved in time so that this moment of it is now.
 const EXAMPLE_NOW: &str = "2025-11-03T10:30:00Z";
@@ -37,11 +41,16 @@ pub fn run(args: Args) -> Result<Status> {
     let terminal = Terminal::stdout(args.color);
     let report = Report { terminal, ..Report::new(&outcome, &settings) };
     console::stream(|out| {
-        writeln!(out, "A team of agents left five faults in a small project. `teardown check` finds them:\n")?;
+        writeln!(
+            out,
+            "A team of agents left five faults in a small project. `teardown check` finds them:\n"
+        )?;
         report.write(Format::Pretty, out)?;
         writeln!(out)?;
         let mut steps = next_steps(&folder).into_iter();
-        steps.try_for_each(|(why, command)| writeln!(out, "{why}:\n  {}", terminal.accent(words::inert(&command))))
+        steps.try_for_each(|(why, command)| {
+            writeln!(out, "{why}:\n  {}", terminal.accent(words::inert(&command)))
+        })
     })?;
     outcome.problems.iter().for_each(console::complain);
     Ok(if outcome.problems.is_empty() { Status::Clean } else { Status::Trouble })
@@ -76,7 +85,10 @@ fn next_steps(folder: &Path) -> [(&'static str, String); 4] {
     let own_data = if std::env::var_os("TEARDOWN_DATA_DIR").is_some() { " --data-dir data" } else { "" };
     let check = format!("cd {} && teardown check{own_data}", words::shell_word(&paths::with_slashes(folder)));
     [
-        ("The project stays, so you can draw its timeline", format!("{check} --format html --output report.html")),
+        (
+            "The project stays, so you can draw its timeline",
+            format!("{check} --format html --output report.html"),
+        ),
         ("Fix what can be fixed", format!("{check} --fix")),
         ("Read about a rule", "teardown explain missing-release".to_owned()),
         ("Check your own Claude Code and Codex sessions", "teardown audit --all".to_owned()),

@@ -19,7 +19,9 @@ pub fn run(args: Args) -> Result<Status> {
     let terminal = Terminal::stdout(args.color);
     let text = match &args.rule {
         // A diagnostic's heading can be pasted as it is.
-        Some(name) => manual::page(Rule::named(name.trim_start_matches("teardown::")).map_err(Error::new)?, terminal),
+        Some(name) => {
+            manual::page(Rule::named(name.trim_start_matches("teardown::")).map_err(Error::new)?, terminal)
+        }
         None => manual::index(terminal),
     };
     console::print(&text)?;

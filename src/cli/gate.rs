@@ -71,7 +71,14 @@ impl Gate {
         }
         let recorded = self.write_baseline.as_deref().map(|path| record(path, &mut outcome));
 
-        let report = Report { outcome: &outcome, settings, detail, after_fixing, audit, terminal: self.output.manner.terminal() };
+        let report = Report {
+            outcome: &outcome,
+            settings,
+            detail,
+            after_fixing,
+            audit,
+            terminal: self.output.manner.terminal(),
+        };
         let delivered = self.output.deliver(&report, self.diff);
         outcome.problems.iter().for_each(console::complain);
         delivered?;
@@ -107,10 +114,16 @@ impl Gate {
 /// Moves the findings into a new baseline, and says how to use it.
 fn record(path: &Path, outcome: &mut Outcome) -> Result<String> {
     if !outcome.problems.is_empty() {
-        return Err(Error::at(path, "the baseline was not written, because it would lack what could not be read"));
+        return Err(Error::at(
+            path,
+            "the baseline was not written, because it would lack what could not be read",
+        ));
     }
     baseline::write(path, &outcome.findings)?;
     outcome.baselined = std::mem::take(&mut outcome.findings).len();
     let (findings, shown) = (words::count(outcome.baselined, "finding"), paths::show(path));
-    Ok(format!("Wrote {findings} to {}. Pass it to --baseline, or name it as `baseline` in teardown.toml.", words::inert(&shown)))
+    Ok(format!(
+        "Wrote {findings} to {}. Pass it to --baseline, or name it as `baseline` in teardown.toml.",
+        words::inert(&shown)
+    ))
 }

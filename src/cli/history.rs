@@ -39,7 +39,8 @@ impl History {
     fn none_found(&self, looked: &[PathBuf]) -> String {
         let shown = |path: &Path| words::inert(&paths::with_slashes(path)).into_owned();
         let whose = if self.all { String::new() } else { format!(" of {}", shown(paths::working_dir())) };
-        let when = self.since.as_ref().map(|since| format!(" since {}", words::inert(since))).unwrap_or_default();
+        let when =
+            self.since.as_ref().map(|since| format!(" since {}", words::inert(since))).unwrap_or_default();
         let mut text = format!("Found no Claude Code or Codex session{whose}{when}. Looked in:\n");
         for folder in looked {
             text += &format!("  {}{}\n", shown(folder), if folder.exists() { "" } else { " (not there)" });
@@ -52,8 +53,12 @@ impl History {
 }
 
 fn moment(text: &str, settings: &Settings) -> Result<Time> {
-    let ago = || time::parse_duration(text).ok().map(|ago| settings.clock.now.checked_sub(ago).unwrap_or(Time::MIN));
+    let ago = || {
+        time::parse_duration(text).ok().map(|ago| settings.clock.now.checked_sub(ago).unwrap_or(Time::MIN))
+    };
     settings.zone.parse_day_or_time(text).or_else(ago).ok_or_else(|| {
-        Error::new(format!("--since: `{text}` is no duration or date; expected one such as 7d, 12h or 2026-06-15"))
+        Error::new(format!(
+            "--since: `{text}` is no duration or date; expected one such as 7d, 12h or 2026-06-15"
+        ))
     })
 }

@@ -2,6 +2,7 @@
 
 mod audit;
 mod check;
+mod console;
 mod demo;
 mod explain;
 mod gate;
@@ -10,7 +11,6 @@ mod output;
 mod progress;
 mod tree;
 pub mod unjoined;
-mod console;
 
 use std::process::ExitCode;
 
@@ -55,10 +55,10 @@ impl Command {
     fn run(self) -> Result<Status> {
         match self {
             Self::Check(args) => check::run(args),
-Self::Audit(args) => audit::run(args),
-Self::Tree(args) => tree::run(args),
-Self::Explain(args) => explain::run(args),
-Self::Demo(args) => demo::run(args),
+            Self::Audit(args) => audit::run(args),
+            Self::Tree(args) => tree::run(args),
+            Self::Explain(args) => explain::run(args),
+            Self::Demo(args) => demo::run(args),
         }
     }
 }
@@ -75,10 +75,12 @@ enum Status {
 
 pub fn run() -> ExitCode {
     let status = match Cli::try_parse() {
-        Ok(cli) => cli.command.map_or_else(|| check::run_bare(cli.check), Command::run).unwrap_or_else(|error| {
-            console::complain(&error);
-            Status::Trouble
-        }),
+        Ok(cli) => {
+            cli.command.map_or_else(|| check::run_bare(cli.check), Command::run).unwrap_or_else(|error| {
+                console::complain(&error);
+                Status::Trouble
+            })
+        }
         Err(usage) => explain_usage(&usage),
     };
     // Both agent hosts read 2 as "block", and a fault of ours must not stop an agent.

@@ -67,7 +67,9 @@ impl Output {
 
         let format = if file.is_some() { Format::Pretty } else { self.format };
         if shows_diff && matches!(format, Format::Pretty | Format::Concise) {
-            console::stream(|out| out.write_all(diff::show(&report.outcome.diff, report.terminal).as_bytes()))?;
+            console::stream(|out| {
+                out.write_all(diff::show(&report.outcome.diff, report.terminal).as_bytes())
+            })?;
             console::tell(&summary::closing(plain));
             return saved;
         }

@@ -62,7 +62,8 @@ pub fn run(args: Args) -> Result<Status> {
 fn look(args: &Args, settings: &Settings) -> Result<(Outcome, Option<Audit>)> {
     let detail = args.manner.detail();
     let read = |inventory: Inventory| {
-        let options = Options { draws_sessions: true, lists_files: detail == Detail::Verbose, ..Options::default() };
+        let options =
+            Options { draws_sessions: true, lists_files: detail == Detail::Verbose, ..Options::default() };
         progress::run_engine(inventory, settings, options, detail)
     };
     if args.history.is_asked_for() {
@@ -76,7 +77,7 @@ fn look(args: &Args, settings: &Settings) -> Result<(Outcome, Option<Audit>)> {
         && let Ok((inventory, mut audit)) = args.history.find(settings)
     {
         audit.none_found.insert_str(0, "Found no transcript in this folder.\n");
- return Ok((read(inventory), Some(audit)));
+        return Ok((read(inventory), Some(audit)));
     }
     Ok((here, None))
 }

@@ -4,8 +4,12 @@
 pub enum Fixing {
     #[default]
     No,
-    Diff { unsafe_too: bool },
-    Apply { unsafe_too: bool },
+    Diff {
+        unsafe_too: bool,
+    },
+    Apply {
+        unsafe_too: bool,
+    },
 }
 
 #[derive(Default)]
@@ -16,7 +20,11 @@ pub struct Options<'a> {
     pub progress: Option<&'a (dyn Fn(usize, usize) + Sync)>,
 }
 
-pub fn run(_: crate::discover::Inventory, _: &crate::config::Settings, _: Options) -> crate::outcome::Outcome {
+pub fn run(
+    _: crate::discover::Inventory,
+    _: &crate::config::Settings,
+    _: Options,
+) -> crate::outcome::Outcome {
     let problems = vec![crate::error::Error::new("the engine is not joined yet")];
     crate::outcome::Outcome { problems, ..Default::default() }
 }

@@ -66,7 +66,8 @@ fn write_group(
             (Some(_), Some(line)) => format!("{}:{line}", inert(&paths::file_name(&finding.place.path))),
             _ => path_and_line(&finding.place),
         };
-        let kind = terminal.alarm(finding.severity, format!("{}[{}]", level(finding.severity), finding.rule.name()));
+        let kind =
+            terminal.alarm(finding.severity, format!("{}[{}]", level(finding.severity), finding.rule.name()));
         writeln!(out, "  {kind} {} {}", inert(&finding.message), terminal.dim(format!("({place})")))?;
     }
     if !hidden.is_empty() {
@@ -77,7 +78,8 @@ fn write_group(
 
 fn write_totals(report: &Report, sessions: &[Session], faulty: usize, out: &mut dyn Write) -> io::Result<()> {
     let totals = Totals::of(sessions);
-    let mut row = |name: &str, value: String| writeln!(out, "{} {value}", report.terminal.bold(format!("{name:<9}")));
+    let mut row =
+        |name: &str, value: String| writeln!(out, "{} {value}", report.terminal.bold(format!("{name:<9}")));
     let with_agents = sessions.iter().filter(|session| !session.view.agents.is_empty()).count();
     row("Sessions", format!("{}: {with_agents} with agents, {faulty} with findings", sessions.len()))?;
     if totals.agents == 0 {
@@ -89,16 +91,26 @@ fn write_totals(report: &Report, sessions: &[Session], faulty: usize, out: &mut 
     let spent = [(totals.abandoned_tokens, "abandoned"), (totals.recursive_tokens, "recursive")].into_iter();
     let spent = spent.filter(|(tokens, _)| *tokens > 0);
     for (rank, (tokens, kind)) in spent.enumerate() {
-        row(if rank == 0 { "Tokens" } else { "" }, format!("{} spent by {kind} agents", with_commas(tokens)))?;
+        row(
+            if rank == 0 { "Tokens" } else { "" },
+            format!("{} spent by {kind} agents", with_commas(tokens)),
+        )?;
     }
-    for (rank, (rule, severity, number)) in sessions::rules_by_weight(&report.outcome.findings).into_iter().enumerate() {
+    for (rank, (rule, severity, number)) in
+        sessions::rules_by_weight(&report.outcome.findings).into_iter().enumerate()
+    {
         let name = report.terminal.alarm(severity, rule.name());
         row(if rank == 0 { "Findings" } else { "" }, format!("{number} {name}: {}", rule.summary()))?;
     }
     Ok(())
 }
 
-fn write_next_steps(report: &Report, worst: Option<&Session>, command: &str, out: &mut dyn Write) -> io::Result<()> {
+fn write_next_steps(
+    report: &Report,
+    worst: Option<&Session>,
+    command: &str,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let mut steps = Vec::new();
     if let Some(worst) = worst {
         let path = paths::show(&worst.view.path);
@@ -116,5 +128,7 @@ fn write_next_steps(report: &Report, worst: Option<&Session>, command: &str, out
     if !steps.is_empty() {
         writeln!(out)?;
     }
-    steps.iter().try_for_each(|(why, command)| writeln!(out, "{why}:\n  {}", report.terminal.accent(inert(command))))
+    steps
+        .iter()
+        .try_for_each(|(why, command)| writeln!(out, "{why}:\n  {}", report.terminal.accent(inert(command))))
 }

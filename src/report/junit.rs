@@ -45,7 +45,10 @@ fn write_failure(finding: &Finding, path: &str, out: &mut dyn Write) -> io::Resu
     let agent = finding.agent.as_ref().map(|agent| format!(" ({})", escaped(agent))).unwrap_or_default();
     let body = plain_text(finding).lines().map(escaped).collect::<Vec<_>>().join("\n");
     let (kind, message) = (level(finding.severity), escaped(&finding.message));
-    writeln!(out, r#"    <testcase classname="teardown.{rule}" name="{rule} at {place}{agent}" file="{path}">"#)?;
+    writeln!(
+        out,
+        r#"    <testcase classname="teardown.{rule}" name="{rule} at {place}{agent}" file="{path}">"#
+    )?;
     writeln!(out, r#"      <failure type="{kind}" message="{message}">{body}</failure>"#)?;
     writeln!(out, "    </testcase>")
 }

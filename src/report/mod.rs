@@ -63,15 +63,22 @@ pub struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub fn new(outcome: &'a Outcome, settings: &'a Settings) -> Self {
-        Self { outcome, settings, detail: Detail::Normal, after_fixing: false, audit: None, terminal: Terminal::PLAIN }
+        Self {
+            outcome,
+            settings,
+            detail: Detail::Normal,
+            after_fixing: false,
+            audit: None,
+            terminal: Terminal::PLAIN,
+        }
     }
 
     pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         match format {
             Format::Pretty => match self.audit {
-Some(audit) if !self.outcome.is_empty() => audit::write(self, audit, out),
-_ => pretty::write(self, out),
-},
+                Some(audit) if !self.outcome.is_empty() => audit::write(self, audit, out),
+                _ => pretty::write(self, out),
+            },
             Format::Concise => concise::write(self, out),
             Format::Json => json::write(self.outcome, out),
             Format::Sarif => sarif::write(self.outcome, out),

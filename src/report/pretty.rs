@@ -28,7 +28,8 @@ struct Painter {
 
 impl Painter {
     fn new(terminal: Terminal) -> Self {
-        let theme = if terminal.has_color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+        let theme =
+            if terminal.has_color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
         let handler = GraphicalReportHandler::new_themed(theme)
             .without_syntax_highlighting()
             .with_width(terminal.width.unwrap_or(usize::MAX))
@@ -74,7 +75,8 @@ impl Painter {
 
     /// Not left to miette, which would wrap the lines that have to be copied whole.
     fn advice(&self, finding: &Finding) -> String {
-        let paragraph = |lead, prose: &str| self.terminal.paragraph(&self.terminal.accent(lead), prose) + "\n";
+        let paragraph =
+            |lead, prose: &str| self.terminal.paragraph(&self.terminal.accent(lead), prose) + "\n";
         let mut lines = finding.help.lines().map(words::inert);
         let mut text = lines.next().map(|prose| paragraph("  help: ", &prose)).unwrap_or_default();
         text.extend(lines.map(|exact| format!("        {exact}\n")));

@@ -16,7 +16,8 @@ use crate::place::Place;
 use crate::rules::Rule;
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
-const NOT_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+const NOT_IN_A_PATH: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 #[derive(Serialize)]
 struct Log<'a> {
@@ -36,7 +37,8 @@ struct Run<'a> {
 }
 
 pub fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
-    let driver = json!({"name": "teardown", "version": env!("CARGO_PKG_VERSION"), "rules": Each(Rule::ALL, rule)});
+    let driver =
+        json!({"name": "teardown", "version": env!("CARGO_PKG_VERSION"), "rules": Each(Rule::ALL, rule)});
     let run = Run {
         tool: json!({"driver": driver}),
         invocations: json!([{

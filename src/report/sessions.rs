@@ -38,7 +38,10 @@ pub fn join(outcome: &Outcome) -> (Vec<Session<'_>>, Vec<&Finding>) {
     };
     let mut sessions = Vec::with_capacity(outcome.sessions.len());
     for view in &outcome.sessions {
-        let claimed = view.findings.iter().filter_map(|&id| claim((id, Some(&*view.path))).or_else(|| claim((id, None))));
+        let claimed = view
+            .findings
+            .iter()
+            .filter_map(|&id| claim((id, Some(&*view.path))).or_else(|| claim((id, None))));
         let mut positions: Vec<usize> = claimed.collect();
         positions.sort_unstable();
         sessions.push(Session::new(view, positions.into_iter().map(|at| &outcome.findings[at]).collect()));
@@ -58,7 +61,8 @@ pub fn sort_worst_first(sessions: &mut [Session]) {
 impl<'a> Session<'a> {
     fn new(view: &'a SessionView, findings: Vec<&'a Finding>) -> Self {
         let by_id: FxHashMap<_, _> = findings.iter().map(|&finding| (finding.fingerprint, finding)).collect();
-        let of_agent = |agent: &AgentView| agent.findings.iter().filter_map(|id| by_id.get(id).copied()).collect();
+        let of_agent =
+            |agent: &AgentView| agent.findings.iter().filter_map(|id| by_id.get(id).copied()).collect();
         Self { view, agent_findings: view.agents.iter().map(of_agent).collect(), findings }
     }
 
@@ -66,7 +70,8 @@ impl<'a> Session<'a> {
     pub fn title(&self, report: &Report) -> String {
         // A session from another system has that system's separators.
         let folder = self.view.cwd.as_ref().map(|cwd| cwd.to_string_lossy());
-        let project = folder.as_ref().and_then(|folder| folder.rsplit(['/', '\\']).find(|part| !part.is_empty()));
+        let project =
+            folder.as_ref().and_then(|folder| folder.rsplit(['/', '\\']).find(|part| !part.is_empty()));
         let name = words::name(project.unwrap_or(&paths::file_name(&self.view.path)));
         match self.view.started {
             Some(started) => format!("{name} · {}", report.settings.zone.show(started)),
@@ -95,7 +100,8 @@ impl<'a> Session<'a> {
         for (position, agent) in agents.iter().enumerate() {
             children[agent.parent.unwrap_or(agents.len())].push(position);
         }
-        let last_first = |of: usize| children[of].iter().rev().enumerate().map(|(rank, &child)| (child, rank == 0));
+        let last_first =
+            |of: usize| children[of].iter().rev().enumerate().map(|(rank, &child)| (child, rank == 0));
         let mut waiting: Vec<_> = last_first(agents.len()).collect();
         let mut ordered = Vec::with_capacity(agents.len());
         while let Some(next) = waiting.pop() {
@@ -187,7 +193,8 @@ pub fn rules_by_weight(findings: &[Finding]) -> Vec<(Rule, Severity, usize)> {
     for finding in findings {
         *counts.entry((finding.rule, finding.severity)).or_default() += 1;
     }
-    let mut rules: Vec<_> = counts.into_iter().map(|((rule, severity), number)| (rule, severity, number)).collect();
+    let mut rules: Vec<_> =
+        counts.into_iter().map(|((rule, severity), number)| (rule, severity, number)).collect();
     rules.sort_by_key(|&(rule, severity, number)| (Reverse((severity, number)), rule));
     rules
 }

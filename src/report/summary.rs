@@ -25,7 +25,9 @@ pub fn closing(report: &Report) -> String {
 pub fn asides(report: &Report) -> String {
     match report.detail {
         Detail::Quiet => String::new(),
-        _ if report.outcome.is_empty() || (report.audit.is_some() && report.outcome.transcripts == 0) => closing(report),
+        _ if report.outcome.is_empty() || (report.audit.is_some() && report.outcome.transcripts == 0) => {
+            closing(report)
+        }
         _ => remarks(report),
     }
 }
@@ -64,7 +66,11 @@ pub(super) fn notes(report: &Report) -> Vec<String> {
     let mut lines = Vec::new();
     for texts in kinds.values() {
         if texts.len() > NOTES_OF_A_KIND && report.detail != Detail::Verbose {
-            lines.push(format!("{} (and {} more like it, which --verbose lists)", inert(texts[0]), texts.len() - 1));
+            lines.push(format!(
+                "{} (and {} more like it, which --verbose lists)",
+                inert(texts[0]),
+                texts.len() - 1
+            ));
         } else {
             lines.extend(texts.iter().map(|text| inert(text).into_owned()));
         }
@@ -83,7 +89,8 @@ pub(super) fn verdict(report: &Report) -> String {
     }
     if !outcome.problems.is_empty() {
         let problems = count(outcome.problems.len(), "problem");
-        sentences.push(report.terminal.alarm(Severity::Error, format!("{problems} kept the run from finishing.")));
+        sentences
+            .push(report.terminal.alarm(Severity::Error, format!("{problems} kept the run from finishing.")));
     }
     let search = report.audit.filter(|_| outcome.transcripts == 0).map(|audit| audit.none_found.clone());
     let result = (!sentences.is_empty()).then(|| report.terminal.paragraph("", &sentences.join(" ")));

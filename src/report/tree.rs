@@ -54,8 +54,8 @@ pub fn write_text(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out)?;
     }
     if report.detail == Detail::Quiet {
-return Ok(());
-}
+        return Ok(());
+    }
     out.write_all(summary::remarks(report).as_bytes())?;
     let totals = Totals::of(&sessions);
     write!(out, "{} in {}", count(totals.agents, "agent"), count(sessions.len(), "session"))?;
@@ -85,12 +85,15 @@ fn write_agents(session: &Session, terminal: Terminal, out: &mut dyn Write) -> i
         let agent = &session.view.agents[position];
         let level = format!("P{:<2}", agent.level);
         let took = sessions::duration(agent).map(time::show_duration).unwrap_or_default();
-        let (state, rules) = (sessions::state_name(agent.state), rules(&session.agent_findings[position], terminal));
+        let (state, rules) =
+            (sessions::state_name(agent.state), rules(&session.agent_findings[position], terminal));
         let row = format!("{}  {level} {state:<8} {took:>7}  {rules}", padded(&name, width));
         writeln!(out, "{}", row.trim_end())?;
     }
-    let of_agents: rustc_hash::FxHashSet<_> = session.view.agents.iter().flat_map(|agent| &agent.findings).collect();
-    let rest: Vec<_> = session.findings.iter().copied().filter(|it| !of_agents.contains(&it.fingerprint)).collect();
+    let of_agents: rustc_hash::FxHashSet<_> =
+        session.view.agents.iter().flat_map(|agent| &agent.findings).collect();
+    let rest: Vec<_> =
+        session.findings.iter().copied().filter(|it| !of_agents.contains(&it.fingerprint)).collect();
     if !rest.is_empty() {
         writeln!(out, "in the session: {}", rules(&rest, terminal))?;
     }

@@ -11,7 +11,10 @@ const END: f64 = 86.0;
 const EDGE: f64 = 100.0;
 
 pub enum Axis {
-    Time { start: Time, length: Duration },
+    Time {
+        start: Time,
+        length: Duration,
+    },
     /// The order numbers of the moments, which are spaced evenly.
     Order(Vec<u32>),
 }
@@ -40,7 +43,9 @@ impl Axis {
     fn place(&self, moment: &Moment) -> f64 {
         match self {
             Self::Time { .. } => self.place_time(moment.time).unwrap_or(0.0),
-            Self::Order(all) => END * all.partition_point(|&order| order < moment.order) as f64 / all.len() as f64,
+            Self::Order(all) => {
+                END * all.partition_point(|&order| order < moment.order) as f64 / all.len() as f64
+            }
         }
     }
 
@@ -59,7 +64,11 @@ impl Axis {
         let step = STEPS.into_iter().find(|&step| step > least).unwrap_or((least / DAY + 1) * DAY);
         let tick = |steps: i64| Tick {
             at: END * (steps * step) as f64 / length.as_secs_f64(),
-            label: if steps == 0 { "0".to_owned() } else { time::show_duration(Duration::from_secs(steps * step)) },
+            label: if steps == 0 {
+                "0".to_owned()
+            } else {
+                time::show_duration(Duration::from_secs(steps * step))
+            },
         };
         // The last stretch is left for the label of the end.
         (0..).map(tick).take_while(|tick| tick.at < END - 7.0).collect()
@@ -113,7 +122,11 @@ impl Bar {
             stretches.push(Stretch { kind, from: at, to: END });
         }
         let is_recursive = findings.iter().any(|finding| finding.rule == Rule::RecursiveDispatch);
-        let pin_at = if leak.is_none() && is_recursive { stretches.first().map_or(at, |first| first.from) } else { at };
+        let pin_at = if leak.is_none() && is_recursive {
+            stretches.first().map_or(at, |first| first.from)
+        } else {
+            at
+        };
         let state = leak.unwrap_or(sessions::state_name(agent.state));
         let ending = match sessions::duration(agent).filter(|_| leak.is_none()) {
             Some(took) => format!("{state} · {}", time::show_duration(took)),

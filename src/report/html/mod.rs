@@ -107,10 +107,12 @@ pub fn write(report: &Report, mut out: &mut dyn Write) -> io::Result<()> {
     }
 
     let leaked = sections.iter().flat_map(|section| &section.rows).filter(|row| row.bar.has_leaked).count();
-    let problems = report.outcome.problems.iter().map(|problem| format!("Error: {}", inert(&problem.to_string())));
-    let filters = sessions::rules_by_weight(&report.outcome.findings).into_iter().map(|(rule, severity, count)| {
-        Filter { rule: rule.name(), summary: rule.summary(), level: level(severity), count }
-    });
+    let problems =
+        report.outcome.problems.iter().map(|problem| format!("Error: {}", inert(&problem.to_string())));
+    let filters =
+        sessions::rules_by_weight(&report.outcome.findings).into_iter().map(|(rule, severity, count)| {
+            Filter { rule: rule.name(), summary: rule.summary(), level: level(severity), count }
+        });
     let page = Page {
         made: report.settings.zone.show(report.settings.clock.now),
         verdict: summary::verdict(report).trim_end().to_owned(),
@@ -125,7 +127,11 @@ pub fn write(report: &Report, mut out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn tiles(findings: &[Finding], totals: &Totals, sessions: usize, leaked: usize) -> Vec<Tile> {
-    let tile = |number: u64, name, tone| Tile { value: with_commas(number), name, tone: if number > 0 { tone } else { "" } };
+    let tile = |number: u64, name, tone| Tile {
+        value: with_commas(number),
+        name,
+        tone: if number > 0 { tone } else { "" },
+    };
     let mut tiles = vec![
         tile(leaked as u64, "Leaked agents", "leak"),
         tile(count_of(Severity::Error, findings) as u64, "Errors", "error"),
@@ -134,8 +140,11 @@ fn tiles(findings: &[Finding], totals: &Totals, sessions: usize, leaked: usize) 
         tile(totals.agents as u64, "Agents", ""),
         tile(totals.deepest.into(), "Deepest nesting", ""),
     ];
-    let spent = [(totals.abandoned_tokens, "Tokens, abandoned"), (totals.recursive_tokens, "Tokens, recursive")];
-    tiles.extend(spent.into_iter().filter(|(tokens, _)| *tokens > 0).map(|(tokens, name)| tile(tokens, name, "")));
+    let spent =
+        [(totals.abandoned_tokens, "Tokens, abandoned"), (totals.recursive_tokens, "Tokens, recursive")];
+    tiles.extend(
+        spent.into_iter().filter(|(tokens, _)| *tokens > 0).map(|(tokens, name)| tile(tokens, name, "")),
+    );
     tiles
 }
 
@@ -150,14 +159,19 @@ impl Section {
             is_open: worst.is_some(),
             ticks: Vec::new(),
             rows: Vec::new(),
-            cards: findings.iter().zip(first_number..).map(|(finding, number)| Card::of(finding, number)).collect(),
+            cards: findings
+                .iter()
+                .zip(first_number..)
+                .map(|(finding, number)| Card::of(finding, number))
+                .collect(),
         }
     }
 
     fn timeline(report: &Report, session: &Session, position: usize, first_number: usize) -> Self {
         let view = session.view;
         let mut section = Self::listing(&session.findings, first_number);
-        let cards: FxHashMap<_, _> = session.findings.iter().map(|finding| finding.fingerprint).zip(0..).collect();
+        let cards: FxHashMap<_, _> =
+            session.findings.iter().map(|finding| finding.fingerprint).zip(0..).collect();
         let axis = Axis::of(view);
         for (index, _) in session.depth_first() {
             let (agent, findings) = (&view.agents[index], &session.agent_findings[index]);

@@ -2,13 +2,18 @@
 
 mod audit;
 mod check;
+mod cleanup;
 mod console;
 mod demo;
 mod explain;
 mod gate;
 mod history;
+mod keeper;
 mod output;
 mod progress;
+mod register;
+mod teardown_all;
+mod touch;
 mod tree;
 pub mod unjoined;
 
@@ -49,6 +54,14 @@ enum Command {
     Explain(explain::Args),
     /// Check a small faulty project, to see what teardown finds
     Demo(demo::Args),
+    /// Add an agent to the registry
+    Register(register::Args),
+    /// Record that an agent is still at work
+    Touch(touch::Args),
+    /// Log an agent's teardown, and remove its record and state file
+    Cleanup(cleanup::Args),
+    /// Clean up every registered agent
+    TeardownAll(teardown_all::Args),
 }
 
 impl Command {
@@ -59,6 +72,10 @@ impl Command {
             Self::Tree(args) => tree::run(args),
             Self::Explain(args) => explain::run(args),
             Self::Demo(args) => demo::run(args),
+            Self::Register(args) => register::run(args),
+            Self::Touch(args) => touch::run(args),
+            Self::Cleanup(args) => cleanup::run(args),
+            Self::TeardownAll(args) => teardown_all::run(args),
         }
     }
 }

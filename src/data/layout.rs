@@ -26,10 +26,10 @@ impl Fields {
         )
     }
 
-    pub fn raw(mut self, key: &str, json: impl Into<String>) -> Self {
+    pub fn raw(mut self, key: &str, json: impl ToString) -> Self {
         match self.0.iter_mut().find(|(known, _)| known == key) {
-            Some((_, value)) => *value = json.into(),
-            None => self.0.push((key.to_owned(), json.into())),
+            Some((_, value)) => *value = json.to_string(),
+            None => self.0.push((key.to_owned(), json.to_string())),
         }
         self
     }
@@ -116,6 +116,7 @@ enum Fate {
 pub struct RegistryEdits {
     fates: FxHashMap<usize, Fate>,
     added: Vec<NewRecord>,
+    removed: usize,
     /// Makes a registry of what is whole in an empty or damaged file.
     pub rebuilds: bool,
 }
@@ -123,7 +124,13 @@ pub struct RegistryEdits {
 impl RegistryEdits {
     /// Returns whether the record was still there.
     pub fn remove(&mut self, record: usize) -> bool {
-        !matches!(self.fates.insert(record, Fate::Removed), Some(Fate::Removed))
+        let was_there = !matches!(self.fates.insert(record, Fate::Removed), Some(Fate::Removed));
+        self.removed += usize::from(was_there);
+        was_there
+    }
+
+    pub fn removed(&self) -> usize {
+        self.removed
     }
 
     /// Puts a new record in the place of `old`, or else at the end.

@@ -15,6 +15,7 @@ pub mod store;
 pub use change::Change;
 pub use layout::{Fields, RegistryEdits};
 pub use mend::Mending;
+pub use registry::TIME_KEYS;
 pub use snapshot::{Log, Parts, Record, Registry, RegistryFaultKind, Release, Snapshot, StateFile};
 
 pub const REGISTRY: &str = "active-agents.json";

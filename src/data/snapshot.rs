@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{LOG, log, registry, state};
 use crate::config::Settings;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::fingerprint::Fingerprint;
 use crate::input::{self, Damage, GO_ON, View};
 use crate::paths;
@@ -65,6 +65,19 @@ impl Snapshot {
         let outcome = input::read_records(path, opened, &mut damaged, |_| GO_ON);
         self.damaged.extend(damaged.into_iter().map(|damage| (damage, modified)));
         outcome
+    }
+
+    /// Fails where a file could not be read or the registry is damaged. An empty one has nothing to lose.
+    pub fn ensure_usable(&self) -> Result<()> {
+        match (self.problems.first(), &self.registry.fault) {
+            (Some(problem), _) => Err(problem.clone()),
+            (_, Some(RegistryFault { kind: RegistryFaultKind::Damaged, place, cause })) => {
+                let line = place.line.unwrap_or(1);
+                let advice = "`teardown check --fix --unsafe-fixes` salvages it and keeps a backup";
+                Err(Error::at(&place.path, format!("it is damaged at line {line}: {cause}; {advice}")))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// A line of the log, quoted.

@@ -188,7 +188,7 @@ impl<'a> Draft<'a> {
     pub fn finish(self) -> Change {
         let write = |Line { fields, settles }| match settles.is_empty() {
             true => fields.to_string(),
-            false => fields.raw("settles", serde_json::json!(settles).to_string()).to_string(),
+            false => fields.raw("settles", serde_json::json!(settles)).to_string(),
         };
         Change {
             mended_log: (!self.mendings.is_empty()).then(|| self.snapshot.mended_log(&self.mendings)),

@@ -1,8 +1,10 @@
 //! From fixes to one change of the data directory.
 
+mod cleanup;
 mod draft;
 
 pub use crate::data::Change;
+pub use cleanup::Traces;
 pub use draft::Draft;
 
 use crate::data::{Fields, Mending, Snapshot};

@@ -1,4 +1,6 @@
 //! End-to-end tests: the built program, run in scratch projects.
 
 mod project;
+mod registry;
 mod usage;
+mod writing;

@@ -19,7 +19,10 @@ pub fn read_document(opened: Opened, mut visit: impl FnMut(Record<'_>) -> Flow) 
         Err(Fault::Invalid(at)) => {
             let line = memchr::memchr_iter(b'\n', &text.as_bytes()[..at.min(text.len())]).count() + 1;
             let fault = format!("it is not valid JSON at line {line}: {}", json::explain(&text).0);
-            (json::whole_objects(text.as_bytes(), true, |_| true), Err(io::Error::other(fault)))
+            (
+                json::whole_objects(text.as_bytes(), true, |_| true),
+                Err(io::Error::new(io::ErrorKind::InvalidData, fault)),
+            )
         }
     };
     let (mut index, mut line, mut counted) = (Index::default(), 1, 0);

@@ -76,7 +76,7 @@ impl<'a> Dialogue<'a> {
         self.settings
     }
 
-    pub(super) fn event_count(&self) -> usize {
+    pub fn event_count(&self) -> usize {
         self.events.len()
     }
 

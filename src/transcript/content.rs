@@ -1,0 +1,68 @@
+//! The content of a message or tool result, which is a string or a list of blocks.
+
+use std::borrow::Cow;
+
+use super::event::Kind;
+use crate::config::Settings;
+use crate::json::Json;
+
+/// Its texts, still encoded. Thinking, images and tool calls are left out.
+pub fn texts(content: Json<'_>) -> impl Iterator<Item = Json<'_>> {
+    let alone = (content.is_string() || content.is_object()).then_some(content);
+    alone.into_iter().chain(content.items()).filter_map(|block| {
+        if block.is_string() {
+            return Some(block);
+        }
+        let [kind, text, thought] = block.pick(["type", "text", "thought"]);
+        let is_text =
+            matches!(&*kind.text(), "" | "text" | "input_text" | "output_text") && !thought.is_true();
+        (is_text && text.is_string()).then_some(text)
+    })
+}
+
+/// Its texts, each on its own lines.
+pub fn joined(content: Json<'_>) -> Cow<'_, str> {
+    let mut texts = texts(content).map(Json::text);
+    let mut all = texts.next().unwrap_or_default();
+    for text in texts {
+        all.to_mut().push('\n');
+        all.to_mut().push_str(&text);
+    }
+    all
+}
+
+/// What stands between `<tag>` and `</tag>`, each time.
+pub fn tagged<'a>(text: &'a str, open: &'a str, close: &'a str) -> impl Iterator<Item = &'a str> {
+    text.split(open).skip(1).map(move |rest| rest.split_once(close).map_or(rest, |(inner, _)| inner).trim())
+}
+
+/// The size of one agent's tool results.
+#[derive(Debug, Default)]
+pub struct Budget {
+    total: u64,
+}
+
+impl Budget {
+    pub fn is_set(settings: &Settings) -> bool {
+        settings.max_result_bytes.or(settings.max_total_result_bytes).is_some()
+    }
+
+    /// Counts a result, and gives the event if it crosses a limit.
+    pub fn spend(&mut self, result: Json<'_>, settings: &Settings) -> Option<Kind> {
+        if !Self::is_set(settings) {
+            return None;
+        }
+        let bytes = match result.is_object() {
+            true => result.raw().len(),
+            false => texts(result).map(|text| text.text().len()).sum(),
+        } as u64;
+        let before = self.total;
+        self.total += bytes;
+        if settings.max_result_bytes.is_some_and(|limit| bytes > limit) {
+            return Some(Kind::OverBudget { bytes, is_total: false });
+        }
+        let crosses =
+            settings.max_total_result_bytes.is_some_and(|limit| (before..self.total).contains(&limit));
+        crosses.then_some(Kind::OverBudget { bytes: self.total, is_total: true })
+    }
+}

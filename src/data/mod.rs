@@ -6,6 +6,7 @@ mod host;
 mod layout;
 mod lock;
 mod log;
+pub mod markers;
 mod mend;
 mod registry;
 mod snapshot;
@@ -13,6 +14,7 @@ mod state;
 pub mod store;
 
 pub use change::Change;
+pub use host::Host;
 pub use layout::{Fields, RegistryEdits};
 pub use mend::Mending;
 pub use registry::TIME_KEYS;

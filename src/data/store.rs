@@ -190,3 +190,47 @@ impl Writer<'_> {
 fn failed(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> Error {
     move |cause| Error::io(verb, path, &cause)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::Fields;
+    use crate::fix::{Draft, Traces};
+
+    /// Runs `meddle` between the first judgement and its write, as a program that takes no lock might.
+    fn meddled(meddle: impl Fn(&Path), decide: impl Fn(&Snapshot, &mut Draft<'_>)) -> Snapshot {
+        let scratch = tempfile::tempdir().unwrap();
+        let (dir, settings): (Arc<Path>, _) = (scratch.path().into(), Settings::new(Clock::new(None)));
+        fs::write(dir.join(REGISTRY), r#"[{"id":"a"}]"#).unwrap();
+        let mut meddle = Some(meddle);
+        let judge = |snapshot: &mut Snapshot, clock| {
+            let mut draft = Draft::new(snapshot, clock);
+            decide(snapshot, &mut draft);
+            meddle.take().inspect(|meddle| meddle(&dir));
+            Ok((draft.finish(), ()))
+        };
+        update(&dir, &settings, Parts::WITH_LOG, judge).unwrap();
+        Snapshot::load(&dir, &View::default(), &settings, Parts::WITH_LOG)
+    }
+
+    #[test]
+    fn a_record_written_without_the_lock_is_not_lost() {
+        let after = meddled(
+            |dir| fs::write(dir.join(REGISTRY), r#"[{"id":"b"}]"#).unwrap(),
+            |_, draft| draft.register("c", Time::now(), Fields::default()),
+        );
+        let ids: Vec<_> = after.registry.records.iter().flat_map(|record| record.id.as_deref()).collect();
+        assert_eq!(ids, ["b", "c"]);
+    }
+
+    #[test]
+    fn an_agent_that_wakes_meanwhile_is_judged_again() {
+        let reap_if_silent = |snapshot: &Snapshot, draft: &mut Draft<'_>| {
+            if snapshot.state_files.is_empty() {
+                draft.reclaim(&Traces::new(snapshot).reclaim_record(0, "idle").unwrap());
+            }
+        };
+        let after = meddled(|dir| fs::write(dir.join("agent-a.state"), "").unwrap(), reap_if_silent);
+        assert_eq!((after.registry.records.len(), after.log.line_count), (1, 0));
+    }
+}

@@ -19,7 +19,7 @@ pub use file_times::file_times;
 pub use history::history;
 pub use named::paths;
 pub use pairing::{Pairing, project_transcripts};
-pub use project::{registry_dir, state_dir};
+pub use project::{registry_dir, state_dir, state_home};
 pub use relatives::session_files;
 pub use staged::staged;
 

@@ -2,6 +2,8 @@
 
 mod cleanup;
 mod draft;
+#[cfg(test)]
+mod properties;
 
 pub use crate::data::Change;
 pub use cleanup::Traces;

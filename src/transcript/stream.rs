@@ -218,15 +218,20 @@ impl Stream {
 
     pub fn stop(&mut self, moment: Moment) {
         if !matches!(std::mem::replace(&mut self.phase, Phase::Stopped), Phase::Stopped) {
+            self.report(moment, Kind::Active { in_flight: false });
             self.report(moment, Kind::Stopped(OWN));
         }
     }
 
     /// Says how the agent was left.
     pub fn finish(&mut self) {
-        self.report(self.last, Kind::Active { in_flight: matches!(self.phase, Phase::Working) });
-        if let Phase::Resting(since) = self.phase {
-            self.report(Moment { line: self.last.line, ..since }, Kind::Returned(OWN));
+        match self.phase {
+            Phase::Working => self.report(self.last, Kind::Active { in_flight: true }),
+            Phase::Resting(since) => {
+                self.report(self.last, Kind::Active { in_flight: false });
+                self.report(Moment { line: self.last.line, ..since }, Kind::Returned(OWN));
+            }
+            Phase::Stopped => {}
         }
     }
 

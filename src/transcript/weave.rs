@@ -118,8 +118,8 @@ impl Strand {
     fn rank(&self, index: usize) -> Option<Reverse<(impl Ord + use<>, usize)>> {
         let (time, event) = self.events.front()?;
         let is_parting = self.bystander.is_some()
-            && self.events.len() <= 2
-            && matches!(event.kind, Kind::Active { .. } | Kind::Returned(_));
+            && self.events.len() == 1
+            && matches!(event.kind, Kind::Returned(_) | Kind::Stopped(_));
         let (time, line) = if self.is_one_file { (None, event.mark.place.line) } else { (*time, None) };
         Some(Reverse(((time, line, is_parting, Reverse(self.depth)), index)))
     }

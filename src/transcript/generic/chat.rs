@@ -50,6 +50,8 @@ pub struct Chat<'a> {
     heard: Vec<usize>,
     /// The place of each dispatch whose result is still to come, by its call.
     open: FxHashMap<String, usize>,
+    /// The places of the dispatches that each speaker has said nothing since.
+    awaited: FxHashMap<Who, Vec<usize>>,
     /// Who made each call, kept only while there is a budget.
     callers: FxHashMap<u64, Who>,
     budgets: FxHashMap<Who, Budget>,
@@ -58,9 +60,9 @@ pub struct Chat<'a> {
 
 impl<'a> Chat<'a> {
     pub fn new(path: &'a Arc<Path>, settings: &'a Settings) -> Self {
-        let (heard, open, callers, budgets, seen) = Default::default();
+        let (heard, open, awaited, callers, budgets, seen) = Default::default();
         let dialogue = Some(Dialogue::new(path, settings));
-        Self { settings, first_prompt: None, dialogue, heard, open, callers, budgets, seen }
+        Self { settings, first_prompt: None, dialogue, heard, open, awaited, callers, budgets, seen }
     }
 
     /// How many events it holds beyond those of the log.
@@ -120,6 +122,11 @@ impl<'a> Chat<'a> {
         if let Some(dialogue) = &mut self.dialogue {
             dialogue.message(text, speaker, at);
         }
+        for event in self.awaited.remove(speaker).unwrap_or_default() {
+            if let Some(Event { kind: Kind::Dispatch(dispatch), .. }) = &mut log.events[event] {
+                dispatch.is_awaited = false;
+            }
+        }
         let mut events = Vec::new();
         speech::hear(text, speaker, at, &self.settings.protocol, &mut events);
         self.heard.extend(events.into_iter().map(|event| log.adopt(event)));
@@ -174,6 +181,7 @@ impl<'a> Chat<'a> {
         let event = log.push(speaker, at, &quote_of(&tool, &dispatch), Kind::Dispatch(Box::new(dispatch)));
         if !id.is_empty() {
             self.open.insert(id, event);
+            self.awaited.entry(speaker.clone()).or_default().push(event);
         }
     }
 

@@ -11,6 +11,7 @@ mod fingerprint;
 mod fix;
 mod hook;
 mod input;
+mod install;
 mod json;
 mod marker;
 mod outcome;

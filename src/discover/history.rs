@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Inventory, candidate, git, listing, project, relatives};
+use super::{Host, Inventory, candidate, git, listing, project, relatives};
 use crate::config::Settings;
 use crate::error::{Error, Result};
 use crate::input::{Candidate, Source, Standing};
@@ -17,8 +17,8 @@ const FOLDER_NAME_LIMIT: usize = 200;
 
 /// This project's sessions, or every project's, and the folders in which they were looked for.
 pub fn history(all: bool, since: Option<Time>, settings: &Settings) -> Result<(Inventory, Vec<PathBuf>)> {
-    let claude = host_home("CLAUDE_CONFIG_DIR", ".claude").map(|home| paths::resolve(&home.join("projects")));
-    let codex = host_home("CODEX_HOME", ".codex");
+    let claude = Host::Claude.home().map(|home| paths::resolve(&home.join("projects")));
+    let codex = Host::Codex.home();
     let codex: Vec<PathBuf> = codex
         .iter()
         .flat_map(|home| relatives::CODEX_FOLDERS.map(|name| paths::resolve(&home.join(name))))
@@ -46,12 +46,6 @@ pub fn history(all: bool, since: Option<Time>, settings: &Settings) -> Result<(I
     }
     add_data_dirs(&mut inventory, all, settings);
     Ok((inventory.finish(), looked))
-}
-
-/// Where a host keeps its settings and sessions: the folder that `variable` names, or `folder` in the home.
-pub fn host_home(variable: &str, folder: &str) -> Option<PathBuf> {
-    let named = std::env::var_os(variable).filter(|value| !value.is_empty());
-    named.map(|value| paths::resolve(Path::new(&value))).or_else(|| Some(project::home()?.join(folder)))
 }
 
 fn add_data_dirs(inventory: &mut Inventory, all: bool, settings: &Settings) {

@@ -1,8 +1,9 @@
 //! Which files a run reads, which data directory each belongs with, and what git knows of them.
 
 mod file_times;
-mod git;
+pub mod git;
 mod history;
+mod host;
 mod listing;
 mod named;
 mod names;
@@ -17,9 +18,10 @@ use std::sync::Arc;
 
 pub use file_times::file_times;
 pub use history::history;
+pub use host::Host;
 pub use named::paths;
 pub use pairing::{Pairing, project_transcripts};
-pub use project::{registry_dir, state_dir, state_home};
+pub use project::{registry_dir, state_dir, state_home, top_of as project_of};
 pub use relatives::session_files;
 pub use staged::staged;
 

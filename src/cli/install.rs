@@ -35,7 +35,9 @@ fn say(verb: &str, target: Target, preposition: &str, done: &Done) -> Result<Sta
     };
     let first = format!("{verb} {what} {preposition} {}", paths::show(&done.file));
     console::stream(|out| {
-        std::iter::once(&first).chain(&done.notes).try_for_each(|line| writeln!(out, "{}", words::inert(line)))
+        std::iter::once(&first)
+            .chain(&done.notes)
+            .try_for_each(|line| writeln!(out, "{}", words::inert(line)))
     })?;
     Ok(Status::Clean)
 }

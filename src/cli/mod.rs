@@ -5,10 +5,13 @@ mod check;
 mod cleanup;
 mod console;
 mod demo;
+mod doctor;
 mod explain;
 mod gate;
 mod history;
+mod install;
 mod keeper;
+mod manual;
 mod output;
 mod progress;
 mod register;
@@ -62,6 +65,16 @@ enum Command {
     Cleanup(cleanup::Args),
     /// Clean up every registered agent
     TeardownAll(teardown_all::Args),
+    /// Set up the hooks of git, Claude Code or Codex
+    Install(install::Args),
+    /// Remove those hooks, and nothing else
+    Uninstall(install::Args),
+    /// Show which hooks, settings and data are in use, and whether they work
+    Doctor(doctor::Args),
+    /// Print a shell's completion script
+    Completions(manual::Args),
+    /// Print the man page, as roff
+    Man,
 }
 
 impl Command {
@@ -76,6 +89,11 @@ impl Command {
             Self::Touch(args) => touch::run(args),
             Self::Cleanup(args) => cleanup::run(args),
             Self::TeardownAll(args) => teardown_all::run(args),
+            Self::Install(args) => install::install(args),
+            Self::Uninstall(args) => install::uninstall(args),
+            Self::Doctor(args) => doctor::run(args),
+            Self::Completions(args) => manual::completions(args),
+            Self::Man => manual::man(),
         }
     }
 }

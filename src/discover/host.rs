@@ -39,6 +39,8 @@ impl Host {
             Self::Codex => "CODEX_HOME",
         };
         let named = std::env::var_os(variable).filter(|value| !value.is_empty());
-        named.map(|value| paths::resolve(Path::new(&value))).or_else(|| Some(self.folder_in(&project::home()?)))
+        named
+            .map(|value| paths::resolve(Path::new(&value)))
+            .or_else(|| Some(self.folder_in(&project::home()?)))
     }
 }

@@ -31,7 +31,8 @@ impl Config {
     }
 
     pub fn are_hooks_off(&self) -> bool {
-        self.entries("features", None).any(|(name, on)| name.ends_with("hooks") && on.as_bool() == Some(false))
+        self.entries("features", None)
+            .any(|(name, on)| name.ends_with("hooks") && on.as_bool() == Some(false))
     }
 
     /// Whether any trust in the file's hooks is on record. Codex alone can tell if it is up to date.
@@ -40,9 +41,9 @@ impl Config {
             hooks_file.starts_with(paths::resolve(Path::new(folder)))
                 && project.get("trust_level").and_then(Value::as_str) == Some("trusted")
         });
-        let has_trusted_hook = self
-            .entries("hooks", Some("state"))
-            .any(|(key, hook)| key.starts_with(&*hooks_file.to_string_lossy()) && hook.get("trusted_hash").is_some());
+        let has_trusted_hook = self.entries("hooks", Some("state")).any(|(key, hook)| {
+            key.starts_with(&*hooks_file.to_string_lossy()) && hook.get("trusted_hash").is_some()
+        });
         has_trusted_hook && (for_user || has_trusted_project)
     }
 

@@ -33,7 +33,8 @@ type Verdict = (Health, String);
 
 pub fn examine(flags: &Flags) -> Vec<Diagnosis> {
     let loaded = config::load(flags, paths::working_dir());
-    let configuration = loaded.as_ref().map_or_else(|fault| (Health::Broken, fault.to_string()), configuration);
+    let configuration =
+        loaded.as_ref().map_or_else(|fault| (Health::Broken, fault.to_string()), configuration);
     let settings = loaded.unwrap_or_else(|_| Settings::new(Clock::new(None)));
     let subjects = [
         ("program", vec![own_program()]),
@@ -56,9 +57,10 @@ fn own_program() -> Verdict {
     let real = |path: &Path| dunce::canonicalize(path).ok();
     match (program::on_path(), std::env::current_exe()) {
         (None, _) => (Health::Doubtful, format!("{version} is not on PATH, where hooks look for it")),
-        (Some(found), Ok(running)) if real(&found) != real(&running) => {
-            (Health::Doubtful, format!("this is {version}, and PATH leads to another copy, {}", paths::show(&found)))
-        }
+        (Some(found), Ok(running)) if real(&found) != real(&running) => (
+            Health::Doubtful,
+            format!("this is {version}, and PATH leads to another copy, {}", paths::show(&found)),
+        ),
         (Some(found), _) => (Health::Good, format!("{version} at {}", paths::show(&found))),
     }
 }
@@ -74,16 +76,20 @@ fn configuration(settings: &Settings) -> Verdict {
 }
 
 fn data_dir(settings: &Settings) -> Vec<Verdict> {
-    let [for_commands, for_hooks] = [false, true].map(|hook| discover::registry_dir(settings, paths::working_dir(), hook));
+    let [for_commands, for_hooks] =
+        [false, true].map(|hook| discover::registry_dir(settings, paths::working_dir(), hook));
     let shown = paths::show(&for_commands);
-    let hooks_elsewhere = (for_hooks != for_commands).then(|| format!("; agent hooks would use {}", paths::show(&for_hooks)));
+    let hooks_elsewhere =
+        (for_hooks != for_commands).then(|| format!("; agent hooks would use {}", paths::show(&for_hooks)));
     let hooks_elsewhere = hooks_elsewhere.unwrap_or_default();
     if !for_commands.exists() {
         return vec![(Health::Absent, format!("none yet; `register` would make {shown}{hooks_elsewhere}"))];
     }
-    let snapshot = Snapshot::load(&Arc::from(for_commands), &View::default(), settings, Parts::All);
+    let snapshot = Snapshot::load(&Arc::from(for_commands), &View::default(), settings, Parts::WITH_LOG);
     let mut faults: Vec<String> = snapshot.problems.iter().map(ToString::to_string).collect();
-    faults.extend(snapshot.log.unwritable.iter().map(|cause| format!("{shown}: the log is not writable: {cause}")));
+    faults.extend(
+        snapshot.log.unwritable.iter().map(|cause| format!("{shown}: the log is not writable: {cause}")),
+    );
     faults.extend(snapshot.registry.fault.iter().map(|fault| {
         format!("{shown}: the registry cannot be used: {}; `teardown check` shows the fix", fault.cause)
     }));
@@ -135,10 +141,16 @@ fn git_hook() -> Verdict {
         };
     }
     let project = discover::project_of(paths::working_dir());
-    let names_us = |name: &&str| std::fs::read_to_string(project.join(name)).is_ok_and(|text| text.contains(program::NAME));
+    let names_us = |name: &&str| {
+        std::fs::read_to_string(project.join(name)).is_ok_and(|text| text.contains(program::NAME))
+    };
     match [".pre-commit-config.yaml", "lefthook.yml", ".husky/pre-commit"].into_iter().find(names_us) {
-        Some(file) if hook.path.exists() => (Health::Good, format!("{path} is there, and {file} names teardown")),
-        Some(file) => (Health::Doubtful, format!("{file} names teardown, and its tool has not installed {path}")),
+        Some(file) if hook.path.exists() => {
+            (Health::Good, format!("{path} is there, and {file} names teardown"))
+        }
+        Some(file) => {
+            (Health::Doubtful, format!("{file} names teardown, and its tool has not installed {path}"))
+        }
         None => (Health::Absent, "not installed; `teardown install git` adds it".to_owned()),
     }
 }
@@ -156,10 +168,12 @@ fn host_hooks(host: Host) -> Vec<Verdict> {
     for (path, for_user) in files {
         match HookSettings::read(&path, host) {
             Ok(settings) => {
-                verdicts.extend(installed_in(&settings, host, for_user).into_iter().chain(plugin_in(&settings)));
+                verdicts
+                    .extend(installed_in(&settings, host, for_user).into_iter().chain(plugin_in(&settings)));
                 // A later file overrides an earlier one.
                 if let Some(is_off) = settings.setting("disableAllHooks") {
-                    switched_off = (is_off == true).then(|| format!("{} sets `disableAllHooks`", paths::show(&path)));
+                    switched_off =
+                        (is_off == true).then(|| format!("{} sets `disableAllHooks`", paths::show(&path)));
                 }
             }
             Err(fault) => verdicts.push((Health::Broken, fault.to_string())),
@@ -178,17 +192,22 @@ fn host_hooks(host: Host) -> Vec<Verdict> {
 fn installed_in(settings: &HookSettings, host: Host, for_user: bool) -> Option<Verdict> {
     let (handlers, file) = (settings.handlers(), paths::show(&settings.path));
     handlers.first()?;
-    let again = format!("run `teardown install {}{}` again", host.word(), if for_user { " --user" } else { "" });
+    let again =
+        format!("run `teardown install {}{}` again", host.word(), if for_user { " --user" } else { "" });
     let mut programs: Vec<_> = handlers.iter().filter_map(|handler| handler.program()).collect();
     programs.dedup();
     let events = hook_settings::definitions(host).into_iter().map(|(event, _)| event);
-    let missing: Vec<String> = events.filter(|event| !handlers.iter().any(|handler| handler.event == *event)).collect();
+    let missing: Vec<String> =
+        events.filter(|event| !handlers.iter().any(|handler| handler.event == *event)).collect();
     Some(if let Some(fault) = programs.iter().find_map(|named| program::fault(named)) {
         (Health::Broken, format!("{file}: {fault}; {again}"))
     } else if !missing.is_empty() {
         (Health::Doubtful, format!("{file} has no hook for {}; {again}", words::list(&missing)))
     } else if !settings.is_strict_json() {
-        (Health::Doubtful, format!("{file} has comments or trailing commas, which {} may refuse", host.title()))
+        (
+            Health::Doubtful,
+            format!("{file} has comments or trailing commas, which {} may refuse", host.title()),
+        )
     } else if host == Host::Codex && !codex::Config::read().trusts(&settings.path, for_user) {
         (Health::Doubtful, format!("{file} has the hooks. {}", codex::trust_advice(for_user)))
     } else {

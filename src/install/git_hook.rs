@@ -32,7 +32,10 @@ impl Hook {
         let folder = git::locate(paths::working_dir(), &["--git-path", "hooks"])
             .map_err(|cause| Error::new(format!("a git hook needs a git repository: {cause}")))?;
         if folder.exists() && !folder.is_dir() {
-            return Err(Error::at(&folder, "git looks for hooks there (core.hooksPath), and it is not a folder"));
+            return Err(Error::at(
+                &folder,
+                "git looks for hooks there (core.hooksPath), and it is not a folder",
+            ));
         }
         let path = folder.join("pre-commit");
         Ok(Self { bytes: file::read(&path)?, path })
@@ -57,7 +60,10 @@ impl Hook {
         let bytes = self.bytes.as_deref().unwrap_or_default();
         let Some(start) = memmem::find(bytes, START.as_bytes()) else { return Ok(None) };
         let last_line = memmem::find(&bytes[start..], END.trim_end().as_bytes()).ok_or_else(|| {
-            Error::at(&self.path, format!("`{START}` has no `{}` after it; mend or remove it", END.trim_end()))
+            Error::at(
+                &self.path,
+                format!("`{START}` has no `{}` after it; mend or remove it", END.trim_end()),
+            )
         })?;
         Ok(Some(start..line_end(bytes, start + last_line)))
     }
@@ -72,7 +78,8 @@ impl Hook {
     }
 
     fn is_private(&self) -> bool {
-        !self.path.is_symlink() && self.path.ancestors().any(|folder| folder.ends_with(".git"))
+        let is_in_linked_script = self.path.is_symlink() && self.is_installed();
+        !is_in_linked_script && self.path.ancestors().any(|folder| folder.ends_with(".git"))
     }
 
     fn earlier(&self) -> PathBuf {
@@ -86,17 +93,24 @@ pub fn install() -> Result<Done> {
     let is_live = file::is_executable(&hook.path);
     let old = hook.bytes.as_deref().unwrap_or_default();
     // The block goes first, since a script may end in `exec` or `exit`.
-    let after_shebang = || (is_live && !hook.path.is_symlink() && is_shell_script(old)).then(|| line_end(old, 0));
+    let after_shebang =
+        || (is_live && !hook.path.is_symlink() && is_shell_script(old)).then(|| line_end(old, 0));
     let new = match hook.block_span()?.or_else(|| after_shebang().map(|at| at..at)) {
         Some(span) => [&old[..span.start], block.as_bytes(), &old[span.end..]].concat(),
         None if hook.path.symlink_metadata().is_err() => [SHEBANG, &block].concat().into(),
         None if hook.earlier().symlink_metadata().is_ok() => {
-            return Err(Error::at(&hook.earlier(), "the present hook would be moved here; move this one away first"));
+            return Err(Error::at(
+                &hook.earlier(),
+                "the present hook would be moved here; move this one away first",
+            ));
         }
         None => {
             file::rename(&hook.path, &hook.earlier())?;
             let fate = if is_live { "runs after the check" } else { "is still not executable" };
-            notes.push(format!("The hook that was there is now {}, and {fate}.", paths::show(&hook.earlier())));
+            notes.push(format!(
+                "The hook that was there is now {}, and {fate}.",
+                paths::show(&hook.earlier())
+            ));
             [SHEBANG, &block, CALL_EARLIER].concat().into()
         }
     };
@@ -135,6 +149,8 @@ fn line_end(bytes: &[u8], offset: usize) -> usize {
 
 fn is_shell_script(bytes: &[u8]) -> bool {
     let first = String::from_utf8_lossy(&bytes[..line_end(bytes, 0)]);
-    let is_shell = |word: &str| matches!(word.rsplit('/').next(), Some("sh" | "bash" | "dash" | "ksh" | "zsh"));
-    first.ends_with('\n') && first.strip_prefix("#!").is_some_and(|line| line.split_whitespace().any(is_shell))
+    let is_shell =
+        |word: &str| matches!(word.rsplit('/').next(), Some("sh" | "bash" | "dash" | "ksh" | "zsh"));
+    first.ends_with('\n')
+        && first.strip_prefix("#!").is_some_and(|line| line.split_whitespace().any(is_shell))
 }

@@ -45,7 +45,8 @@ impl HookSettings {
     /// A file that is missing or blank is an empty object.
     pub fn read(path: &Path, host: Host) -> Result<Self> {
         let bytes = file::read(path)?.unwrap_or_default();
-        let (text, encoding) = Encoding::decode_exactly(&bytes).ok_or_else(|| Error::at(path, "it is not text"))?;
+        let (text, encoding) =
+            Encoding::decode_exactly(&bytes).ok_or_else(|| Error::at(path, "it is not text"))?;
         let original = if text.trim().is_empty() { "{}\n".to_owned() } else { text.into_owned() };
         let options = ParseOptions {
             allow_loose_object_property_names: false,
@@ -73,7 +74,8 @@ impl HookSettings {
             for group in objects(event.array_value()) {
                 for node in objects(group.array_value(HOOKS)) {
                     let command = node.get("command").and_then(|command| command.value()?.as_string_lit());
-                    let command = command.and_then(|literal| literal.decoded_value().ok()).unwrap_or_default();
+                    let command =
+                        command.and_then(|literal| literal.decoded_value().ok()).unwrap_or_default();
                     if is_ours(&command, self.host) {
                         let event = event.decoded_name().unwrap_or_default();
                         handlers.push(Handler { event, command, node, group: group.clone() });
@@ -89,16 +91,21 @@ impl HookSettings {
         let command = format!("{program} hook {}", self.host.word());
         let misshapen = |what: &str| Error::at(&self.path, format!("{what}, so it was left as it is"));
         let top = self.root.object_value_or_create().ok_or_else(|| misshapen("it is not a JSON object"))?;
-        let events = top.object_value_or_create(HOOKS).ok_or_else(|| misshapen("`hooks` is not an object"))?;
+        let events =
+            top.object_value_or_create(HOOKS).ok_or_else(|| misshapen("`hooks` is not an object"))?;
         let present = self.handlers();
-        for handler in present.iter().filter(|handler| handler.command != command && handler.program().is_some()) {
+        for handler in
+            present.iter().filter(|handler| handler.command != command && handler.program().is_some())
+        {
             handler.node.get("command").inspect(|old| old.set_value(command.as_str().into()));
         }
         for (event, mut group) in definitions(self.host) {
             if !present.iter().any(|handler| handler.event == event) {
                 group[HOOKS][0]["command"] = command.as_str().into();
                 let groups = events.array_value_or_create(&event);
-                groups.ok_or_else(|| misshapen(&format!("`hooks.{event}` is not a list")))?.append(input(group));
+                groups
+                    .ok_or_else(|| misshapen(&format!("`hooks.{event}` is not a list")))?
+                    .append(input(group));
             }
         }
         Ok(())
@@ -175,7 +182,9 @@ fn input(value: Value) -> CstInputValue {
         Value::Number(number) => CstInputValue::Number(number.to_string()),
         Value::String(text) => CstInputValue::String(text),
         Value::Array(items) => CstInputValue::Array(items.into_iter().map(input).collect()),
-        Value::Object(fields) => CstInputValue::Object(fields.into_iter().map(|(key, value)| (key, input(value))).collect()),
+        Value::Object(fields) => {
+            CstInputValue::Object(fields.into_iter().map(|(key, value)| (key, input(value))).collect())
+        }
     }
 }
 

@@ -19,7 +19,9 @@ pub fn on_path() -> Option<PathBuf> {
 
 /// Its full path as a shell word. The one on `PATH` is preferred, since an upgrade keeps that name.
 pub fn full_word() -> Result<String> {
-    let running = || env::current_exe().map_err(|cause| Error::new(format!("cannot find this program's path: {cause}")));
+    let running = || {
+        env::current_exe().map_err(|cause| Error::new(format!("cannot find this program's path: {cause}")))
+    };
     let path = on_path().map_or_else(running, Ok)?;
     Ok(words::shell_word(&paths::with_slashes(dunce::simplified(&path))).into_owned())
 }

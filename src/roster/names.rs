@@ -1,0 +1,106 @@
+//! Which agents a name means.
+
+use rustc_hash::FxHashMap;
+
+use super::agent::{Agent, AgentId};
+use crate::marker::name::{self, is_han};
+
+/// Where a name is looked for, in order: the id or name, the type, the description, the prompt's first line.
+const TIERS: usize = 4;
+
+#[derive(Debug, Default)]
+pub struct Names {
+    /// Ids and names as they are, normalised.
+    exact: FxHashMap<String, Vec<AgentId>>,
+    /// Call ids, and the descriptions by which a screen names agents.
+    calls: FxHashMap<String, AgentId>,
+    words: FxHashMap<String, [Vec<AgentId>; TIERS]>,
+    /// Most sessions name nobody, so agents join `words` only when a name is looked up.
+    unindexed: Vec<AgentId>,
+    /// The latest agent of each name that matched no dispatch.
+    undispatched: FxHashMap<String, AgentId>,
+}
+
+impl Names {
+    pub fn add_dispatched(&mut self, id: AgentId, agent: &Agent) {
+        let brief = &agent.brief;
+        for key in [&brief.id, &brief.name].into_iter().filter(|key| !key.is_empty()) {
+            self.exact.entry(name::normalise(key)).or_default().push(id);
+        }
+        self.add_call(&brief.description, id);
+        self.add_call(&brief.call, id);
+        self.unindexed.push(id);
+    }
+
+    pub fn add_call(&mut self, call: &str, id: AgentId) {
+        if !call.is_empty() {
+            self.calls.insert(call.to_owned(), id);
+        }
+    }
+
+    pub fn add_undispatched(&mut self, written: &str, id: AgentId) {
+        self.undispatched.insert(name::normalise(written), id);
+    }
+
+    pub fn undispatched(&self, written: &str) -> Option<AgentId> {
+        self.undispatched.get(&name::normalise(written)).copied()
+    }
+
+    pub fn exact(&self, written: &str) -> &[AgentId] {
+        if self.exact.is_empty() {
+            return &[];
+        }
+        self.exact.get(&name::normalise(written)).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn by_call(&self, call: &str) -> Option<AgentId> {
+        self.calls.get(call).copied()
+    }
+
+    /// The dispatches that a name in a marker matches, oldest first. Of those torn down, only the latest is kept.
+    pub fn matches(&mut self, written: &str, agents: &[Agent]) -> Vec<AgentId> {
+        for id in std::mem::take(&mut self.unindexed) {
+            self.index(id, &agents[id]);
+        }
+        let level = name::label(written);
+        let fits = |id: &AgentId| level.is_none() || !agents[*id].rank.is_labelled || level == Some(agents[*id].rank.level);
+        let tiers = self.words.get_mut(&name::normalise(written)).into_iter().flatten();
+        let mut matches = tiers.map(|tier| {
+            tier.retain(fits);
+            let latest = tier.last().copied();
+            tier.retain(|id| Some(*id) == latest || !agents[*id].is_torn_down());
+            tier.clone()
+        });
+        matches.find(|matches| !matches.is_empty()).unwrap_or_default()
+    }
+
+    fn index(&mut self, id: AgentId, agent: &Agent) {
+        let brief = &agent.brief;
+        for (tier, text) in [(0, &brief.id), (0, &brief.name), (1, &brief.kind), (2, &brief.description), (3, &brief.prompt)] {
+            for word in words_of(&name::normalise(text)) {
+                let ids = &mut self.words.entry(word).or_default()[tier];
+                if ids.last() != Some(&id) {
+                    ids.push(id);
+                }
+            }
+        }
+    }
+}
+
+/// The text itself and each name that it holds.
+fn words_of(text: &str) -> Vec<String> {
+    let words: Vec<&str> = name::words(text).map(|word| &text[word]).collect();
+    let mut found: Vec<String> = words.iter().chain([&text]).map(|word| (*word).to_owned()).collect();
+    for word in words.iter().filter(|word| name::is_labelled(word)) {
+        // `P8-后端登录接口` holds `P8-后端`: Chinese has no spaces to say where a word ends.
+        let ends = word.char_indices().filter(|(_, c)| is_han(*c)).skip(2).take(8);
+        found.extend(ends.map(|(end, _)| word[..end].to_owned()));
+    }
+    if let [level, first, ..] = words[..]
+        && name::bare_level(level).is_some()
+    {
+        found.push(format!("{level}-{first}"));
+    }
+    found.retain(|word| !word.is_empty());
+    found
+}

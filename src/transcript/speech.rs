@@ -4,6 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::event::{Anchor, Dispatch, Event, Kind, Mark, Who};
+use super::session::Transcript;
+use crate::config::Settings;
 use crate::fingerprint::{Fingerprint, Repeats};
 use crate::marker::{Found, Line, Marker, Protocol, Scanner};
 use crate::place::Place;
@@ -103,4 +105,21 @@ pub fn lead_command(
 pub fn is_work(message: &str, protocol: &Protocol) -> bool {
     let is_signal = |found: &Found<()>| matches!(found.marker, Marker::Signal(_)) && !found.is_fenced;
     !protocol.asks_to_shut_down(message) && !markers_of(message, protocol).iter().any(is_signal)
+}
+
+impl Transcript {
+    /// Adds the root's last message, unless the file has it already.
+    pub fn add_last_words(&mut self, text: &str, settings: &Settings) {
+        let is_marker = |event: &&Event| event.speaker == Who::Root && matches!(event.kind, Kind::Signal(_) | Kind::Review(_) | Kind::Rotation { .. } | Kind::Directing);
+        let line = self.events.iter().rfind(|event| event.mark.place.path == self.path).and_then(|event| event.mark.place.line);
+        let origin = Origin { path: &self.path, line: line.unwrap_or(0) + 1, time: Some(settings.clock.now), id: None };
+        let mut heard = Vec::new();
+        hear(text, &Who::Root, &origin, &settings.protocol, &mut heard);
+        // The same words after more work are another round.
+        let since_work = self.events.iter().rev().take_while(|event| event.speaker != Who::Root || !matches!(event.kind, Kind::Dispatch(_) | Kind::Message { is_work: true, .. }));
+        let said = since_work.filter(is_marker).map(|event| &event.mark.place.quote).take(heard.len());
+        if !said.eq(heard.iter().rev().map(|event| &event.mark.place.quote)) {
+            self.events.append(&mut heard);
+        }
+    }
 }

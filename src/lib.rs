@@ -25,8 +25,6 @@ mod time;
 mod transcript;
 mod words;
 
-use cli::unjoined as engine;
-
 /// Runs `teardown` with the process's arguments.
 pub fn run() -> std::process::ExitCode {
     cli::run()

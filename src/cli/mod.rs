@@ -18,7 +18,6 @@ mod register;
 mod teardown_all;
 mod touch;
 mod tree;
-pub mod unjoined;
 
 use std::process::ExitCode;
 

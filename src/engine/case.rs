@@ -7,8 +7,8 @@ use std::time::SystemTime;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::reading::{Job, Reading};
 use super::Options;
+use super::reading::{Job, Reading};
 use crate::config::Settings;
 use crate::data::Snapshot;
 use crate::discover::{self, Pairing};
@@ -31,12 +31,23 @@ pub struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    pub fn new(readings: Vec<Reading>, is_partial: bool, settings: &'a Settings, options: Options<'_>, outcome: &mut Outcome) -> Self {
+    pub fn new(
+        readings: Vec<Reading>,
+        is_partial: bool,
+        settings: &'a Settings,
+        options: Options<'_>,
+        outcome: &mut Outcome,
+    ) -> Self {
         let mut case = Self::of(Vec::new(), is_partial, settings);
         for Reading { job, session, started } in readings {
             if options.lists_files {
-                let what = session.as_ref().map_or("passed over: chat JSON with no dispatch or marker", |session| session.transcript.format.name());
-                outcome.files.extend(job.family.files().map(|file| (file.source.path.clone(), what.to_owned())));
+                let what =
+                    session.as_ref().map_or("passed over: chat JSON with no dispatch or marker", |session| {
+                        session.transcript.format.name()
+                    });
+                outcome
+                    .files
+                    .extend(job.family.files().map(|file| (file.source.path.clone(), what.to_owned())));
             }
             if let Some(session) = session {
                 case.sessions.push(session);
@@ -53,11 +64,16 @@ impl<'a> Case<'a> {
 
     /// Gives each session the time that stands in for its missing time stamps.
     pub fn date_sessions(&mut self) {
-        let is_stamped = |session: &Session| matches!(session.transcript.format, Format::Claude | Format::Codex) && session.transcript.last_word.is_some();
+        let is_stamped = |session: &Session| {
+            matches!(session.transcript.format, Format::Claude | Format::Codex)
+                && session.transcript.last_word.is_some()
+        };
         let undated = self.sessions.iter_mut().filter(|session| session.file_time.is_none());
         let (stamped, unstamped): (Vec<_>, Vec<_>) = undated.partition(|session| is_stamped(session));
         stamped.into_iter().for_each(|session| session.file_time = session.transcript.last_word);
-        let times = discover::file_times(&unstamped.iter().map(|session| &*session.transcript.path).collect::<Vec<_>>());
+        let times = discover::file_times(
+            &unstamped.iter().map(|session| &*session.transcript.path).collect::<Vec<_>>(),
+        );
         for (session, time) in unstamped.into_iter().zip(times) {
             session.file_time = time.or(Some(self.settings.clock.now));
         }
@@ -66,7 +82,10 @@ impl<'a> Case<'a> {
     /// Reads again the sessions that have gone on since they were read.
     pub fn refresh(&mut self) {
         for (session, job) in self.sessions.iter_mut().zip(&mut self.jobs) {
-            let Some((job, read_at)) = job.as_mut().filter(|(job, read_at)| job.has_changed_since(*read_at)) else { continue };
+            let Some((job, read_at)) = job.as_mut().filter(|(job, read_at)| job.has_changed_since(*read_at))
+            else {
+                continue;
+            };
             *read_at = SystemTime::now();
             if let Some(newer) = job.session(self.settings) {
                 *session = Session { is_selected: session.is_selected, ..newer };
@@ -75,7 +94,11 @@ impl<'a> Case<'a> {
         self.date_sessions();
     }
 
-    pub fn judge<T>(&self, snapshot: Option<&Snapshot>, conclude: impl FnOnce(&Project<'_>, Vec<Raised>) -> T) -> T {
+    pub fn judge<T>(
+        &self,
+        snapshot: Option<&Snapshot>,
+        conclude: impl FnOnce(&Project<'_>, Vec<Raised>) -> T,
+    ) -> T {
         let project = self.project(snapshot);
         conclude(&project, rules::check_all(&project))
     }
@@ -85,9 +108,14 @@ impl<'a> Case<'a> {
     }
 
     /// Other transcripts can only excuse an agent, so they are read only once one stands accused.
-    pub fn judge_with<T>(&mut self, snapshot: &mut Snapshot, conclude: impl FnOnce(&Project<'_>, Vec<Raised>) -> T) -> T {
+    pub fn judge_with<T>(
+        &mut self,
+        snapshot: &mut Snapshot,
+        conclude: impl FnOnce(&Project<'_>, Vec<Raised>) -> T,
+    ) -> T {
         date_state_files(snapshot);
-        let may_hear_more = self.is_partial || snapshot.registry.records.iter().any(|record| record.transcript_path.is_some());
+        let may_hear_more = self.is_partial
+            || snapshot.registry.records.iter().any(|record| record.transcript_path.is_some());
         {
             let project = self.project(Some(snapshot));
             let raised = rules::check_all(&project);
@@ -119,8 +147,17 @@ impl<'a> Case<'a> {
     /// A staged file is not among them: its copy on disk may show more.
     fn files_read(&self) -> FxHashSet<Arc<Path>> {
         let files = self.jobs.iter().flatten().flat_map(|(job, _)| job.family.files());
-        let given = self.sessions.iter().zip(&self.jobs).filter(|(_, job)| job.is_none()).map(|(session, _)| session.transcript.path.clone());
-        files.filter(|file| file.source.is_on_disk()).map(|file| file.source.path.clone()).chain(given).collect()
+        let given = self
+            .sessions
+            .iter()
+            .zip(&self.jobs)
+            .filter(|(_, job)| job.is_none())
+            .map(|(session, _)| session.transcript.path.clone());
+        files
+            .filter(|file| file.source.is_on_disk())
+            .map(|file| file.source.path.clone())
+            .chain(given)
+            .collect()
     }
 
     fn hear(&mut self, mut candidates: Vec<Candidate>) {
@@ -128,7 +165,11 @@ impl<'a> Case<'a> {
         candidates.retain(|candidate| !read.contains(&candidate.source.path));
         candidates.sort_by(|a, b| (&a.source.path, b.is_selected).cmp(&(&b.source.path, a.is_selected)));
         candidates.dedup_by(|again, kept| again.source.path == kept.source.path);
-        let jobs: Vec<Job> = transcript::group(candidates).families.into_iter().map(|family| Job::new(family, &mut pairing)).collect();
+        let jobs: Vec<Job> = transcript::group(candidates)
+            .families
+            .into_iter()
+            .map(|family| Job::new(family, &mut pairing))
+            .collect();
         let readings: Vec<Reading> = match jobs.len() {
             0 | 1 => jobs.into_iter().map(|job| job.read(settings)).collect(),
             _ => jobs.into_par_iter().map(|job| job.read(settings)).collect(),
@@ -149,7 +190,8 @@ fn threatens_an_agent(raised: &Raised) -> bool {
 
 /// A fresh clone must not make old state look new.
 pub fn date_state_files(snapshot: &mut Snapshot) {
-    let times = discover::file_times(&snapshot.state_files.iter().map(|file| &*file.path).collect::<Vec<_>>());
+    let times =
+        discover::file_times(&snapshot.state_files.iter().map(|file| &*file.path).collect::<Vec<_>>());
     for (file, time) in snapshot.state_files.iter_mut().zip(times) {
         file.time = time.map_or(file.time, |time| time.min(file.time));
     }

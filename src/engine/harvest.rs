@@ -9,12 +9,16 @@ use crate::rules::Raised;
 
 /// It is not in a transcript that was read only to see who is at work.
 fn is_wanted(project: &Project<'_>, raised: &Raised) -> bool {
-    let session = raised.member.and_then(|member| project.members[member].agent).filter(|_| raised.is_history);
-    session.is_none_or(|(session, _)| session.is_selected && !session.unselected_forks.contains(&raised.finding.place.path))
+    let session =
+        raised.member.and_then(|member| project.members[member].agent).filter(|_| raised.is_history);
+    session.is_none_or(|(session, _)| {
+        session.is_selected && !session.unselected_forks.contains(&raised.finding.place.path)
+    })
 }
 
 fn is_settled(project: &Project<'_>, raised: &Raised) -> bool {
-    raised.is_history && project.data.is_some_and(|data| data.log.settled.contains(&raised.finding.fingerprint))
+    raised.is_history
+        && project.data.is_some_and(|data| data.log.settled.contains(&raised.finding.fingerprint))
 }
 
 pub fn is_open(project: &Project<'_>, raised: &Raised) -> bool {
@@ -31,7 +35,11 @@ pub fn into(outcome: &mut Outcome, project: &Project<'_>, mut raised: Vec<Raised
         outcome.agents += session.known_agents().count();
         outcome.problems.extend(session.transcript.problems.iter().cloned());
     }
-    outcome.agents += project.members.iter().filter(|member| member.has_remains() && member.agent.is_none_or(|(session, _)| !session.is_selected)).count();
+    outcome.agents += project
+        .members
+        .iter()
+        .filter(|member| member.has_remains() && member.agent.is_none_or(|(session, _)| !session.is_selected))
+        .count();
     outcome.notes.extend(notes::of(project));
     for raised in raised {
         if is_settled(project, &raised) {
@@ -44,17 +52,23 @@ pub fn into(outcome: &mut Outcome, project: &Project<'_>, mut raised: Vec<Raised
 
 /// A fix that cannot be carried out is not offered.
 fn with_possible_fix(project: &Project<'_>, mut finding: Finding) -> Finding {
-    let is_impossible = finding.fix.take_if(|fix| project.data.is_none_or(|data| !fix::is_possible(data, fix))).is_some();
+    let is_impossible =
+        finding.fix.take_if(|fix| project.data.is_none_or(|data| !fix::is_possible(data, fix))).is_some();
     if is_impossible && project.data.is_none() {
-        finding.help.push_str("\nor, if the session is over, make a `data/` folder so that --fix can settle this");
+        finding
+            .help
+            .push_str("\nor, if the session is over, make a `data/` folder so that --fix can settle this");
     }
     finding
 }
 
 fn draw(outcome: &mut Outcome, project: &Project<'_>, raised: &[Raised]) {
-    let mut views: Vec<_> = project.sessions.iter().map(|session| session.is_selected.then(|| session.view())).collect();
+    let mut views: Vec<_> =
+        project.sessions.iter().map(|session| session.is_selected.then(|| session.view())).collect();
     for raised in raised {
-        let Some((session, agent)) = raised.member.and_then(|member| project.locate(member)) else { continue };
+        let Some((session, agent)) = raised.member.and_then(|member| project.locate(member)) else {
+            continue;
+        };
         let Some((view, positions)) = &mut views[session] else { continue };
         view.findings.push(raised.finding.fingerprint);
         if let Some(position) = positions[agent] {
@@ -82,7 +96,14 @@ impl Outcome {
     /// The same order on every run, however the work was shared out.
     pub(super) fn sorted(mut self) -> Self {
         for findings in [&mut self.findings, &mut self.fixed] {
-            findings.sort_by_cached_key(|finding| (crate::paths::show(&finding.place.path), finding.place.line, finding.place.column, finding.rule));
+            findings.sort_by_cached_key(|finding| {
+                (
+                    crate::paths::show(&finding.place.path),
+                    finding.place.line,
+                    finding.place.column,
+                    finding.rule,
+                )
+            });
         }
         self.notes.sort();
         self.problems.sort();

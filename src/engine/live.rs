@@ -25,7 +25,12 @@ fn heard<'a>(snapshot: &mut Snapshot, settings: &'a Settings) -> Case<'a> {
     date_state_files(snapshot);
     let mut case = Case::of(Vec::new(), true, settings);
     case.hear_named_transcripts(snapshot);
-    if case.project(Some(snapshot)).members.iter().any(|member| member.has_remains() && member.expiry.is_some()) {
+    if case
+        .project(Some(snapshot))
+        .members
+        .iter()
+        .any(|member| member.has_remains() && member.expiry.is_some())
+    {
         case.hear_the_project(&snapshot.dir);
     }
     case
@@ -36,7 +41,11 @@ pub fn standing(snapshot: &mut Snapshot, settings: &Settings) -> Vec<Standing> {
     let case = heard(snapshot, settings);
     let project = case.project(Some(snapshot));
     let standings = project.members.iter().filter_map(|member| {
-        Some(Standing { record: member.record?.0, last_activity: member.activity.latest, is_stale: member.expiry.is_some() })
+        Some(Standing {
+            record: member.record?.0,
+            last_activity: member.activity.latest,
+            is_stale: member.expiry.is_some(),
+        })
     });
     let mut standings: Vec<Standing> = standings.collect();
     standings.sort_by_key(|standing| standing.record);
@@ -47,15 +56,17 @@ pub fn standing(snapshot: &mut Snapshot, settings: &Settings) -> Vec<Standing> {
 pub fn reapable(snapshot: &mut Snapshot, settings: &Settings) -> Vec<Fix> {
     let case = heard(snapshot, settings);
     let project = case.project(Some(snapshot));
-    let fixes = project.members.iter().enumerate().filter(|(_, member)| member.has_remains()).filter_map(|(id, member)| {
-        let reason = match (member.record, member.expiry) {
-            (Some((_, record)), _) if record.is_host_gone => "session_ended",
-            (Some(_), Some(expiry)) => expiry.reason(),
-            (None, Some(Expiry::Idle(_))) => "orphan_reap",
-            _ => return None,
-        };
-        Some(reclaim::fix(&project, &[id], reason))
-    });
+    let fixes = project.members.iter().enumerate().filter(|(_, member)| member.has_remains()).filter_map(
+        |(id, member)| {
+            let reason = match (member.record, member.expiry) {
+                (Some((_, record)), _) if record.is_host_gone => "session_ended",
+                (Some(_), Some(expiry)) => expiry.reason(),
+                (None, Some(Expiry::Idle(_))) => "orphan_reap",
+                _ => return None,
+            };
+            Some(reclaim::fix(&project, &[id], reason))
+        },
+    );
     fixes.collect()
 }
 

@@ -29,8 +29,12 @@ use reading::{Job, Reading};
 pub enum Fixing {
     #[default]
     No,
-    Diff { unsafe_too: bool },
-    Apply { unsafe_too: bool },
+    Diff {
+        unsafe_too: bool,
+    },
+    Apply {
+        unsafe_too: bool,
+    },
 }
 
 #[derive(Clone, Copy, Default)]
@@ -49,15 +53,19 @@ pub fn run(inventory: Inventory, settings: &Settings, options: Options<'_>) -> O
     outcome.problems.extend(grouping.problems);
     if options.lists_files {
         let unlooked = passed_over.into_iter().map(|path| (path, "it has no transcript's folder or name"));
-        outcome.files.extend(unlooked.chain(grouping.passed_over).map(|(path, why)| (path, format!("passed over: {why}"))));
+        outcome.files.extend(
+            unlooked.chain(grouping.passed_over).map(|(path, why)| (path, format!("passed over: {why}"))),
+        );
     }
 
     let mut pairing = Pairing::new(settings);
-    let mut projects: BTreeMap<Arc<Path>, Vec<Job>> = data_dirs.into_iter().map(|dir| (dir, Vec::new())).collect();
+    let mut projects: BTreeMap<Arc<Path>, Vec<Job>> =
+        data_dirs.into_iter().map(|dir| (dir, Vec::new())).collect();
     let (total, mut unpaired) = (grouping.families.len(), Vec::new());
     for family in grouping.families {
         let dir = pairing.data_dir_of(family.root()).or_else(|| paired_with.clone());
-        dir.map_or(&mut unpaired, |dir| projects.entry(dir).or_default()).push(Job::new(family, &mut pairing));
+        dir.map_or(&mut unpaired, |dir| projects.entry(dir).or_default())
+            .push(Job::new(family, &mut pairing));
     }
 
     let run = Run { settings, options, view: &view, is_partial, total, done: AtomicUsize::new(0) };
@@ -75,7 +83,9 @@ fn gather<T: Send>(items: Vec<T>, work: impl Fn(T) -> Outcome + Sync + Send) -> 
     match items.len() {
         0 | 1 => items.into_iter().map(work).fold(Outcome::default(), merge),
         // Sessions differ in size a thousandfold, so they are shared out a few at a time.
-        length => items.into_par_iter().with_max_len(length.div_ceil(512)).map(work).reduce(Outcome::default, merge),
+        length => {
+            items.into_par_iter().with_max_len(length.div_ceil(512)).map(work).reduce(Outcome::default, merge)
+        }
     }
 }
 
@@ -108,7 +118,9 @@ impl Run<'_> {
     fn project(&self, dir: &Arc<Path>, jobs: Vec<Job>) -> Outcome {
         let readings = match jobs.len() {
             0 | 1 => jobs.into_iter().map(|job| self.read(job)).collect(),
-            length => jobs.into_par_iter().with_max_len(length.div_ceil(512)).map(|job| self.read(job)).collect(),
+            length => {
+                jobs.into_par_iter().with_max_len(length.div_ceil(512)).map(|job| self.read(job)).collect()
+            }
         };
         let mut outcome = Outcome { data_dirs: 1, ..Outcome::default() };
         let mut case = Case::new(readings, self.is_partial, self.settings, self.options, &mut outcome);
@@ -116,7 +128,9 @@ impl Run<'_> {
         let load = || Snapshot::load(dir, self.view, self.settings, Parts { log: true, other_jsonl: true });
         let mut snapshot = load();
         if let Fixing::Apply { unsafe_too } = self.options.fixing
-            && case.judge_with(&mut snapshot, |project, raised| !fixing::chosen(project, &raised, unsafe_too).is_empty())
+            && case.judge_with(&mut snapshot, |project, raised| {
+                !fixing::chosen(project, &raised, unsafe_too).is_empty()
+            })
         {
             drop(snapshot);
             fixing::apply(&mut case, dir, unsafe_too, &mut outcome);

@@ -29,7 +29,8 @@ fn of_member(project: &Project<'_>, member: &Member<'_>) -> Option<Note> {
     let (settings, (_, file)) = (project.settings, member.state_file?);
     let is_old = |time| settings.clock.since(time) > settings.ttl;
     let dispatched = member.record?.1.dispatched?;
-    let lives_by_file = member.latest_on_record().is_some_and(is_old) && !is_old(file.time) && !member.activity.in_flight;
+    let lives_by_file =
+        member.latest_on_record().is_some_and(is_old) && !is_old(file.time) && !member.activity.in_flight;
     (lives_by_file && member.expiry.is_none()).then(|| {
         let (age, ttl) = (show_duration(settings.clock.since(dispatched)), show_duration(settings.ttl).replace(' ', ""));
         let text = format!("{} was dispatched {age} ago and is kept alive only by its state file; `--ceiling {ttl}` is the strict clock", member.title());

@@ -41,14 +41,20 @@ impl Job {
             transcript.add_last_words(words, settings);
         }
         let unselected = self.family.files().filter(|file| !file.is_selected).map(|file| &file.source.path);
-        let unselected_forks: Vec<Arc<Path>> = unselected.filter(|path| transcript.forks.contains(path)).cloned().collect();
+        let unselected_forks: Vec<Arc<Path>> =
+            unselected.filter(|path| transcript.forks.contains(path)).cloned().collect();
         Some(Session { unselected_forks, ..Session::fold(transcript, self.key.clone(), settings) })
     }
 
     /// File systems keep coarse times, so a write just before the reading counts as well.
     pub fn has_changed_since(&self, started: SystemTime) -> bool {
-        let is_newer = |modified: SystemTime| started.duration_since(modified).is_ok_and(|lead| lead.as_millis() < 20) || (modified > started && modified <= SystemTime::now());
+        let is_newer = |modified: SystemTime| {
+            started.duration_since(modified).is_ok_and(|lead| lead.as_millis() < 20)
+                || (modified > started && modified <= SystemTime::now())
+        };
         self.family.files().all(|file| file.source.is_on_disk())
-            && self.family.files().any(|file| file.source.path.metadata().and_then(|metadata| metadata.modified()).is_ok_and(is_newer))
+            && self.family.files().any(|file| {
+                file.source.path.metadata().and_then(|metadata| metadata.modified()).is_ok_and(is_newer)
+            })
     }
 }

@@ -134,8 +134,10 @@ impl Agent {
 
     /// Every name that a record, log line or state file may have for it, normalised.
     pub fn keys(&self) -> Vec<String> {
-        let own = [self.brief.id.as_str(), &self.brief.name, self.described_name().unwrap_or(""), &self.id()].map(name::normalise);
-        let mut keys: Vec<String> = own.into_iter().chain(self.aliases.iter().cloned()).filter(|key| !key.is_empty()).collect();
+        let own = [self.brief.id.as_str(), &self.brief.name, self.described_name().unwrap_or(""), &self.id()]
+            .map(name::normalise);
+        let mut keys: Vec<String> =
+            own.into_iter().chain(self.aliases.iter().cloned()).filter(|key| !key.is_empty()).collect();
         keys.sort();
         keys.dedup();
         keys

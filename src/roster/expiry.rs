@@ -37,13 +37,17 @@ impl Member<'_> {
 
 impl Project<'_> {
     pub fn is_past_ceiling(&self, started: Option<Time>) -> bool {
-        started.zip(self.settings.ceiling).is_some_and(|(started, ceiling)| self.settings.clock.since(started) > ceiling)
+        started
+            .zip(self.settings.ceiling)
+            .is_some_and(|(started, ceiling)| self.settings.clock.since(started) > ceiling)
     }
 
     pub(super) fn judge_expiry(&mut self) {
         for id in 0..self.members.len() {
             let member = &self.members[id];
-            let in_flight = member.seen.in_flight && !member.has_session_ended() && !self.is_past_ceiling(member.work_started());
+            let in_flight = member.seen.in_flight
+                && !member.has_session_ended()
+                && !self.is_past_ceiling(member.work_started());
             let latest = member.latest_on_record().max(member.state_file.map(|(_, file)| file.time));
             self.members[id].seen.in_flight = in_flight;
             self.members[id].activity = Activity { latest, in_flight };
@@ -62,22 +66,28 @@ impl Project<'_> {
             heartbeats[kept] = heartbeats[kept].max(data.registry.records[older].heartbeat);
         }
         for member in &mut self.members {
-            member.activity.latest = member.activity.latest.max(member.record.and_then(|(position, _)| heartbeats[position]));
+            member.activity.latest =
+                member.activity.latest.max(member.record.and_then(|(position, _)| heartbeats[position]));
         }
     }
 
     /// An active descendant is activity. The most active go first, so that each climb stops at the first parent
     /// that has nothing to gain, which also ends it in a cycle of `parent` links.
     fn lift_activity(&mut self) {
-        let mut children: Vec<usize> = (0..self.members.len()).filter(|id| self.members[*id].parent.is_some()).collect();
+        let mut children: Vec<usize> =
+            (0..self.members.len()).filter(|id| self.members[*id].parent.is_some()).collect();
         children.sort_by_key(|id| std::cmp::Reverse(self.members[*id].activity.latest));
         let mut rising = Vec::new();
         for child in children {
             let activity = self.members[child].activity;
-            rising.extend([self.members[child].parent, self.members[child].recorded_parent].into_iter().flatten());
+            rising.extend(
+                [self.members[child].parent, self.members[child].recorded_parent].into_iter().flatten(),
+            );
             while let Some(id) = rising.pop() {
                 let member = &mut self.members[id];
-                if activity.latest > member.activity.latest || (activity.in_flight && !member.activity.in_flight) {
+                if activity.latest > member.activity.latest
+                    || (activity.in_flight && !member.activity.in_flight)
+                {
                     member.activity = member.activity.with(activity);
                     rising.extend([member.parent, member.recorded_parent].into_iter().flatten());
                 }
@@ -94,7 +104,9 @@ impl Project<'_> {
         let idle = member.activity.latest.map(|latest| clock.since(latest));
         match idle.filter(|idle| *idle > self.settings.ttl && !member.activity.in_flight) {
             Some(idle) => Some(Expiry::Idle(idle)),
-            None => started.filter(|_| self.is_past_ceiling(started)).map(|started| Expiry::Ceiling(clock.since(started))),
+            None => started
+                .filter(|_| self.is_past_ceiling(started))
+                .map(|started| Expiry::Ceiling(clock.since(started))),
         }
     }
 }

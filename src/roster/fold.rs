@@ -42,7 +42,7 @@ impl Session {
             key,
             file_time: None,
             is_selected: true,
- unselected_forks: Vec::new(),
+            unselected_forks: Vec::new(),
             agents: vec![root],
             rotations: Vec::new(),
             incidents: Vec::new(),
@@ -92,7 +92,11 @@ fn shows_a_director(event: &Event) -> bool {
 }
 
 fn label_of(brief: &Dispatch) -> Option<name::Level> {
-    name::label_of(if brief.name.is_empty() { &brief.id } else { &brief.name }, &brief.kind, &brief.description)
+    name::label_of(
+        if brief.name.is_empty() { &brief.id } else { &brief.name },
+        &brief.kind,
+        &brief.description,
+    )
 }
 
 impl Fold<'_> {
@@ -106,7 +110,9 @@ impl Fold<'_> {
             return;
         }
         let Some(speaker) = self.speaker(&who, &mark) else { return };
-        if !mark.is_fenced && matches!(kind, Kind::Dispatch(_) | Kind::Active { .. } | Kind::Signal(_) | Kind::Review(_)) {
+        if !mark.is_fenced
+            && matches!(kind, Kind::Dispatch(_) | Kind::Active { .. } | Kind::Signal(_) | Kind::Review(_))
+        {
             self.at_work(speaker, &who, mark.time);
         }
         match kind {
@@ -131,7 +137,9 @@ impl Fold<'_> {
                 self.count_marker(&mark);
                 self.about(&who, speaker, &mark, |fold, agent, mark| fold.accept(speaker, agent, None, mark));
             }
-            Kind::Rotation { outgoing, is_certain } => self.rotation_words(speaker, &who, outgoing, is_certain, &mark),
+            Kind::Rotation { outgoing, is_certain } => {
+                self.rotation_words(speaker, &who, outgoing, is_certain, &mark)
+            }
             Kind::Directing => self.count_marker(&mark),
             Kind::LeadCommand { arguments, cwd } => self.lead_command(arguments, cwd, &mark),
             Kind::OverBudget { bytes, is_total } => {
@@ -194,12 +202,20 @@ impl Fold<'_> {
         dispatched.iter().copied().filter(|agent| agents[*agent].state != State::Released).collect()
     }
 
-    fn about(&mut self, who: &Who, speaker: AgentId, mark: &Arc<Mark>, act: impl FnOnce(&mut Self, AgentId, &Arc<Mark>)) {
+    fn about(
+        &mut self,
+        who: &Who,
+        speaker: AgentId,
+        mark: &Arc<Mark>,
+        act: impl FnOnce(&mut Self, AgentId, &Arc<Mark>),
+    ) {
         let agent = match who {
             Who::Root => None,
             Who::Id(id) => self.by_id(id, speaker),
             Who::Named(written) if mark.is_fenced => self.latest(written),
-            Who::Named(written) => Some(self.latest(written).unwrap_or_else(|| self.appear(written, speaker, mark))),
+            Who::Named(written) => {
+                Some(self.latest(written).unwrap_or_else(|| self.appear(written, speaker, mark)))
+            }
         };
         if let Some(agent) = agent {
             act(self, agent, mark);
@@ -215,7 +231,8 @@ impl Fold<'_> {
     }
 
     fn add(&mut self, brief: Dispatch, parent: AgentId) -> AgentId {
-        let (id, rank) = (self.session.agents.len(), self.session.agents[parent].rank.child(label_of(&brief)));
+        let (id, rank) =
+            (self.session.agents.len(), self.session.agents[parent].rank.child(label_of(&brief)));
         self.session.agents.push(Agent::new(brief, parent, rank));
         self.standing.insert(id);
         id
@@ -270,7 +287,8 @@ impl Fold<'_> {
         let agent = &mut self.session.agents[id];
         (agent.is_dispatched, agent.in_flight, agent.brief) = (true, brief.is_awaited, brief);
         if let (ROOT, Who::Named(lead)) = (parent, who) {
-            agent.lead = (name::is_labelled(lead) && name::label(lead) == Some(9)).then(|| name::normalise(lead));
+            agent.lead =
+                (name::is_labelled(lead) && name::label(lead) == Some(9)).then(|| name::normalise(lead));
         }
         if agent.rank.is_labelled {
             self.labelled.entry(agent.rank.level).or_default().push(id);
@@ -288,7 +306,8 @@ impl Fold<'_> {
         }
         let agent = *self.names.exact(if brief.name.is_empty() { &brief.id } else { &brief.name }).last()?;
         // Reusing a name must not hide a dispatch that breaks R5.
-        let is_allowed = agents[agent].parent == parent || agents[parent].rank.may_dispatch(label_of(brief), self.settings.max_depth);
+        let is_allowed = agents[agent].parent == parent
+            || agents[parent].rank.may_dispatch(label_of(brief), self.settings.max_depth);
         (agents[agent].state != State::Released && is_allowed).then_some(agent)
     }
 
@@ -313,7 +332,9 @@ impl Fold<'_> {
 
     fn returned(&mut self, id: AgentId, mark: &Arc<Mark>) {
         let agent = &self.session.agents[id];
-        if agent.state == State::Returned && agent.steps.last().is_some_and(|step| step.turn == Turn::Messaged) {
+        if agent.state == State::Returned
+            && agent.steps.last().is_some_and(|step| step.turn == Turn::Messaged)
+        {
             self.take_up_work(id, Turn::Resumed, mark);
         }
         self.note_activity(id, mark.time);

@@ -35,7 +35,8 @@ impl<'a> Logged<'a> {
         wanted.sort_by_key(|(line, ..)| line.time);
         let mut logged = Self::default();
         for (line, is_agent, key) in wanted {
-            let lines = (if is_agent { &mut logged.by_agent } else { &mut logged.by_name }).entry(key).or_default();
+            let lines =
+                (if is_agent { &mut logged.by_agent } else { &mut logged.by_name }).entry(key).or_default();
             lines.all.push(line);
             lines.by_session.entry(line.session_id.as_deref().unwrap_or("")).or_default().push(line);
         }
@@ -68,13 +69,23 @@ pub fn key_of_state_file(file: &StateFile) -> String {
     normalise(file.agent.as_deref().unwrap_or(&paths::file_name(&file.path)))
 }
 
-fn latest<'a: 'b, 'b>(named: impl IntoIterator<Item = Option<&'b Lines<'a>>>, sessions: &[String], until: Option<Time>) -> Option<&'a Release> {
-    let last = |lines: &Vec<&'a Release>| lines[..lines.partition_point(|line| until.is_none_or(|until| line.time <= until))].last().copied();
+fn latest<'a: 'b, 'b>(
+    named: impl IntoIterator<Item = Option<&'b Lines<'a>>>,
+    sessions: &[String],
+    until: Option<Time>,
+) -> Option<&'a Release> {
+    let last = |lines: &Vec<&'a Release>| {
+        lines[..lines.partition_point(|line| until.is_none_or(|until| line.time <= until))].last().copied()
+    };
     let of_name = |lines: &Lines<'a>| {
         if sessions.is_empty() {
             return last(&lines.all);
         }
-        let ours = sessions.iter().map(String::as_str).chain([""]).filter_map(|session| lines.by_session.get(session));
+        let ours = sessions
+            .iter()
+            .map(String::as_str)
+            .chain([""])
+            .filter_map(|session| lines.by_session.get(session));
         ours.filter_map(last).max_by_key(|line| line.time)
     };
     named.into_iter().flatten().filter_map(of_name).max_by_key(|line| line.time)

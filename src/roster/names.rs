@@ -63,7 +63,9 @@ impl Names {
             self.index(id, &agents[id]);
         }
         let level = name::label(written);
-        let fits = |id: &AgentId| level.is_none() || !agents[*id].rank.is_labelled || level == Some(agents[*id].rank.level);
+        let fits = |id: &AgentId| {
+            level.is_none() || !agents[*id].rank.is_labelled || level == Some(agents[*id].rank.level)
+        };
         let tiers = self.words.get_mut(&name::normalise(written)).into_iter().flatten();
         let mut matches = tiers.map(|tier| {
             tier.retain(fits);
@@ -76,7 +78,9 @@ impl Names {
 
     fn index(&mut self, id: AgentId, agent: &Agent) {
         let brief = &agent.brief;
-        for (tier, text) in [(0, &brief.id), (0, &brief.name), (1, &brief.kind), (2, &brief.description), (3, &brief.prompt)] {
+        for (tier, text) in
+            [(0, &brief.id), (0, &brief.name), (1, &brief.kind), (2, &brief.description), (3, &brief.prompt)]
+        {
             for word in words_of(&name::normalise(text)) {
                 let ids = &mut self.words.entry(word).or_default()[tier];
                 if ids.last() != Some(&id) {

@@ -79,12 +79,18 @@ impl<'a> Member<'a> {
         let agent = self.agent.map(|(_, agent)| agent);
         let place_of = |step: &'a Step| &step.mark.place;
         let recorded = self.record.map(|(_, record)| &record.place);
-        agent.and_then(Agent::dispatch).map(place_of).or(recorded).or(agent.and_then(|agent| agent.steps.first()).map(place_of))
+        agent
+            .and_then(Agent::dispatch)
+            .map(place_of)
+            .or(recorded)
+            .or(agent.and_then(|agent| agent.steps.first()).map(place_of))
     }
 
     /// Its id in the data directory, or the one that it would have.
     pub fn id(&self) -> String {
-        let of_file = |(_, file): (usize, &StateFile)| file.agent.clone().unwrap_or_else(|| crate::paths::file_name(&file.path).into_owned());
+        let of_file = |(_, file): (usize, &StateFile)| {
+            file.agent.clone().unwrap_or_else(|| crate::paths::file_name(&file.path).into_owned())
+        };
         (self.record.and_then(|(_, record)| record.id.clone()))
             .or_else(|| self.state_file.map(of_file))
             .unwrap_or_else(|| self.agent.map(|(_, agent)| agent.id()).unwrap_or_default())
@@ -110,7 +116,8 @@ impl<'a> Member<'a> {
 
     /// Its session is known to be over, by its transcript or by its host process being gone.
     pub fn has_session_ended(&self) -> bool {
-        self.record.is_some_and(|(_, record)| record.is_host_gone) || self.agent.is_some_and(|(session, _)| session.transcript.has_ended)
+        self.record.is_some_and(|(_, record)| record.is_host_gone)
+            || self.agent.is_some_and(|(session, _)| session.transcript.has_ended)
     }
 }
 
@@ -128,13 +135,20 @@ impl<'a> Project<'a> {
     /// Every agent of every transcript.
     pub fn agents(&self) -> impl Iterator<Item = (MemberId, &'a Session, &'a Agent)> {
         self.each_session().flat_map(|(session, first)| {
-            session.agents.iter().enumerate().skip(1).map(move |(id, agent): (AgentId, _)| (first + id, session, agent))
+            session
+                .agents
+                .iter()
+                .enumerate()
+                .skip(1)
+                .map(move |(id, agent): (AgentId, _)| (first + id, session, agent))
         })
     }
 
     /// Each incident, with the member that its session's root is.
     pub fn incidents(&self) -> impl Iterator<Item = (MemberId, &'a Session, &'a Incident)> {
-        self.each_session().flat_map(|(session, root)| session.incidents.iter().map(move |incident| (root, session, incident)))
+        self.each_session().flat_map(|(session, root)| {
+            session.incidents.iter().map(move |incident| (root, session, incident))
+        })
     }
 
     /// The position of a member's session, and its own in that session.
@@ -148,8 +162,11 @@ impl<'a> Project<'a> {
     pub fn time_of(&self, step: &Step, session: &Session, agent: &Agent) -> Option<Time> {
         step.mark.time.or_else(|| {
             let file_time = session.last_word()?.max(session.file_time?);
-            let logged = self.logged.of_agent(session, agent, Some(file_time)).filter(|_| step.turn != Turn::Accepted);
-            let is_recent = |time: &Time| self.settings.ceiling.is_none_or(|ceiling| file_time.duration_since(*time) <= ceiling);
+            let logged =
+                self.logged.of_agent(session, agent, Some(file_time)).filter(|_| step.turn != Turn::Accepted);
+            let is_recent = |time: &Time| {
+                self.settings.ceiling.is_none_or(|ceiling| file_time.duration_since(*time) <= ceiling)
+            };
             Some(logged.map(|line| line.time).filter(is_recent).unwrap_or(file_time))
         })
     }
@@ -157,12 +174,18 @@ impl<'a> Project<'a> {
     /// The latest log line that releases this agent, and not an earlier one of its name.
     pub fn log_line(&self, member: &Member<'_>) -> Option<&'a Release> {
         match (member.record, member.state_file, member.agent) {
-            (Some((_, record)), ..) => self.logged.of_record(record).filter(|line| record.dispatched.is_some_and(|time| line.time >= time)),
-            (None, Some((_, file)), _) => self.logged.of_state_file(file).filter(|line| is_left_from(file, line.time)),
+            (Some((_, record)), ..) => self
+                .logged
+                .of_record(record)
+                .filter(|line| record.dispatched.is_some_and(|time| line.time >= time)),
+            (None, Some((_, file)), _) => {
+                self.logged.of_state_file(file).filter(|line| is_left_from(file, line.time))
+            }
             (None, None, Some((session, agent))) => {
                 let dispatched = agent.dispatch().and_then(|step| step.mark.time);
                 // Some tools log whole seconds.
-                let is_since = |line: &&Release| dispatched.is_none_or(|time| line.time.as_second() >= time.as_second());
+                let is_since =
+                    |line: &&Release| dispatched.is_none_or(|time| line.time.as_second() >= time.as_second());
                 self.logged.of_agent(session, agent, None).filter(is_since)
             }
             (None, None, None) => None,

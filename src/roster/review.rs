@@ -29,14 +29,22 @@ impl Fold<'_> {
                         let step = self.session.agents[agent].steps.len() - 1;
                         self.unnamed.entry(speaker).or_default().push((agent, step));
                     }
-                } else if speaker == ROOT || self.session.agents[speaker].rank.level > self.session.agents[agent].rank.level {
+                } else if speaker == ROOT
+                    || self.session.agents[speaker].rank.level > self.session.agents[agent].rank.level
+                {
                     self.step(agent, Turn::Rejected, &mark);
                 }
             }
         }
     }
 
-    fn subjects(&mut self, speaker: AgentId, ruling: &Ruling, is_tagged: bool, mark: &Arc<Mark>) -> Vec<AgentId> {
+    fn subjects(
+        &mut self,
+        speaker: AgentId,
+        ruling: &Ruling,
+        is_tagged: bool,
+        mark: &Arc<Mark>,
+    ) -> Vec<AgentId> {
         if let Subject::Named(written) = &ruling.subject {
             let known = self.latest(written);
             let agent = known.or_else(|| ruling.is_acceptance.then(|| self.appear(written, speaker, mark)));
@@ -44,10 +52,16 @@ impl Fold<'_> {
         }
         let agents = &self.session.agents;
         // The root narrates for the only lead that it dispatched.
-        let is_own = |id: &AgentId| agents[*id].parent == speaker || (speaker == ROOT && agents[agents[*id].parent].rank.level >= 9);
-        let mut standing = self.standing.iter().copied().filter(is_own).filter(|id| agents[*id].state != State::Released);
+        let is_own = |id: &AgentId| {
+            agents[*id].parent == speaker || (speaker == ROOT && agents[agents[*id].parent].rank.level >= 9)
+        };
+        let mut standing =
+            self.standing.iter().copied().filter(is_own).filter(|id| agents[*id].state != State::Released);
         if ruling.subject == Subject::Everyone {
-            let owners: Vec<_> = standing.clone().filter(|id| agents[*id].rank.is_labelled && agents[*id].rank.level == 8).collect();
+            let owners: Vec<_> = standing
+                .clone()
+                .filter(|id| agents[*id].rank.is_labelled && agents[*id].rank.level == 8)
+                .collect();
             if !owners.is_empty() || self.labelled.contains_key(&8) {
                 return owners;
             }
@@ -60,8 +74,10 @@ impl Fold<'_> {
             return vec![*agent];
         }
         let has_released_all = standing.next().is_none() && (1..agents.len()).rev().any(|id| is_own(&id));
-        let unanswered = self.unnamed.get(&speaker).and_then(|pending| pending.last()).map(|(agent, _)| *agent);
-        let unknown = unanswered.or_else(|| (ruling.is_acceptance && !has_released_all).then(|| self.appear("", speaker, mark)));
+        let unanswered =
+            self.unnamed.get(&speaker).and_then(|pending| pending.last()).map(|(agent, _)| *agent);
+        let unknown = unanswered
+            .or_else(|| (ruling.is_acceptance && !has_released_all).then(|| self.appear("", speaker, mark)));
         unknown.into_iter().collect()
     }
 
@@ -72,7 +88,13 @@ impl Fold<'_> {
         }
     }
 
-    pub(super) fn accept(&mut self, speaker: AgentId, id: AgentId, tag_level: Option<Level>, mark: &Arc<Mark>) {
+    pub(super) fn accept(
+        &mut self,
+        speaker: AgentId,
+        id: AgentId,
+        tag_level: Option<Level>,
+        mark: &Arc<Mark>,
+    ) {
         let (by, agent) = (self.session.agents[speaker].rank, self.session.agents[id].rank);
         // R1 binds the lead. A P8 that accepts its P7 owes nothing, whichever tag it borrows.
         let is_lead = match tag_level {

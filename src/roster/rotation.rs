@@ -50,11 +50,14 @@ pub(super) fn is_current_lead(target: &str) -> bool {
 impl Fold<'_> {
     /// Whom `p9-current` means, if that can be told.
     pub(super) fn current_lead(&mut self, speaker: AgentId, descendants: &[String]) -> Option<AgentId> {
-        let by_team = descendants.iter().find_map(|written| self.latest(written).and_then(|agent| self.lead_of(agent)));
+        let by_team =
+            descendants.iter().find_map(|written| self.latest(written).and_then(|agent| self.lead_of(agent)));
         let standing = self.standing_at(9);
         let open = self.session.rotations.len().checked_sub(1).and_then(|last| {
             let outgoing = self.session.rotations[last].outgoing;
-            (self.rotations.open.get(&outgoing) == Some(&last) && self.session.rotations[last].cascade.is_none()).then_some(outgoing)
+            (self.rotations.open.get(&outgoing) == Some(&last)
+                && self.session.rotations[last].cascade.is_none())
+            .then_some(outgoing)
         });
         let has_leads = self.labelled.contains_key(&9);
         let only = (standing.len() == 1).then(|| standing[0]);
@@ -65,7 +68,8 @@ impl Fold<'_> {
 
     /// The dispatched P9 whose team an agent is in.
     fn lead_of(&self, agent: AgentId) -> Option<AgentId> {
-        let is_lead = |id: &AgentId| self.session.agents[*id].is_dispatched && self.session.agents[*id].rank.level >= 9;
+        let is_lead =
+            |id: &AgentId| self.session.agents[*id].is_dispatched && self.session.agents[*id].rank.level >= 9;
         self.session.ancestors(agent).find(is_lead)
     }
 
@@ -75,7 +79,10 @@ impl Fold<'_> {
             return self.session.ancestors(id).any(|ancestor| ancestor == outgoing);
         }
         let top = &agents[self.session.ancestors(id).last().unwrap_or(id)];
-        let is_another_leads = top.lead.as_ref().is_some_and(|lead| !is_current_lead(outgoing_name) && *lead != name::normalise(outgoing_name));
+        let is_another_leads = top
+            .lead
+            .as_ref()
+            .is_some_and(|lead| !is_current_lead(outgoing_name) && *lead != name::normalise(outgoing_name));
         let is_lead = top.rank.is_labelled && top.rank.level >= 9;
         !is_lead && !is_another_leads && !agents[id].name().is_empty()
     }
@@ -88,7 +95,13 @@ impl Fold<'_> {
         }
         let agents = &self.session.agents;
         let is_candidate = |id: &AgentId| agents[*id].is_live() && !self.rotations.counted.contains(id);
-        let live: Vec<_> = self.standing.iter().copied().filter(is_candidate).filter(|id| self.is_in_team(*id, outgoing, written)).collect();
+        let live: Vec<_> = self
+            .standing
+            .iter()
+            .copied()
+            .filter(is_candidate)
+            .filter(|id| self.is_in_team(*id, outgoing, written))
+            .collect();
         self.rotations.counted.extend(&live);
         let name = if outgoing == ROOT { written.to_owned() } else { agents[outgoing].handle() };
         let position = self.session.rotations.len();
@@ -106,7 +119,14 @@ impl Fold<'_> {
         position
     }
 
-    pub(super) fn rotation_words(&mut self, speaker: AgentId, who: &Who, outgoing: Option<String>, is_certain: bool, mark: &Arc<Mark>) {
+    pub(super) fn rotation_words(
+        &mut self,
+        speaker: AgentId,
+        who: &Who,
+        outgoing: Option<String>,
+        is_certain: bool,
+        mark: &Arc<Mark>,
+    ) {
         let speaks_as_lead = matches!(who, Who::Named(written) if name::label(written) == Some(9));
         if !is_certain && (self.session.agents[speaker].rank.level < 10 || speaks_as_lead) {
             return;
@@ -115,7 +135,9 @@ impl Fold<'_> {
         let written = outgoing.as_deref().unwrap_or("p9-current");
         let lead = match is_current_lead(written) && self.names.exact(written).is_empty() {
             true => self.current_lead(speaker, &[]),
-            false => Some(self.latest(written).filter(|lead| self.session.agents[*lead].is_dispatched).unwrap_or(ROOT)),
+            false => Some(
+                self.latest(written).filter(|lead| self.session.agents[*lead].is_dispatched).unwrap_or(ROOT),
+            ),
         };
         if let Some(lead) = lead {
             self.rotate(lead, written, true, mark);
@@ -128,7 +150,9 @@ impl Fold<'_> {
         let is_own_team = agent.is_dispatched || (agent.rank.is_labelled && agent.rank.level < 9);
         let (outgoing, written) = (if is_own_team { target } else { ROOT }, agent.handle());
         if !mark.is_fenced {
-            let words = |reason: &String| reason.contains("换届") || reason.contains("轮换") || reason.to_lowercase().contains("rotat");
+            let words = |reason: &String| {
+                reason.contains("换届") || reason.contains("轮换") || reason.to_lowercase().contains("rotat")
+            };
             let position = self.rotate(outgoing, &written, signal.reason.as_ref().is_some_and(words), mark);
             if signal.kind == SignalKind::Cascade {
                 self.session.rotations[position].cascade.get_or_insert_with(|| mark.clone());
@@ -150,7 +174,8 @@ impl Fold<'_> {
             let is_ours = |id: &AgentId| {
                 let is_in_no_team = self.lead_of(*id).is_none() && self.session.agents[*id].rank.level < 9;
                 let is_of_root = outgoing == ROOT || self.session.agents[outgoing].rank.level >= 9;
-                self.session.ancestors(*id).any(|ancestor| ancestor == outgoing) || (is_in_no_team && is_of_root)
+                self.session.ancestors(*id).any(|ancestor| ancestor == outgoing)
+                    || (is_in_no_team && is_of_root)
             };
             let mut covered: Vec<AgentId> = named.iter().copied().filter(is_ours).collect();
             if covered.is_empty() && !is_glob {
@@ -167,7 +192,8 @@ impl Fold<'_> {
     pub(super) fn lead_command(&mut self, arguments: String, cwd: Option<String>, mark: &Arc<Mark>) {
         if let Some((earlier, earlier_cwd)) = self.rotations.last_command.take() {
             let has_moved = cwd.is_some() && earlier_cwd.is_some() && cwd != earlier_cwd;
-            let is_same = earlier.to_lowercase().contains(&arguments.to_lowercase()) && !earlier.starts_with(&format!("{arguments}-"));
+            let is_same = earlier.to_lowercase().contains(&arguments.to_lowercase())
+                && !earlier.starts_with(&format!("{arguments}-"));
             if has_moved || (!is_same && self.settings.protocol.names_a_project(&arguments)) {
                 self.rotate(ROOT, "p9-current", false, mark);
             }
@@ -182,10 +208,14 @@ impl Fold<'_> {
         let agents = &self.session.agents;
         let parents: FxHashSet<AgentId> = agents.iter().skip(1).map(|agent| agent.parent).collect();
         // Lines with no speaker are the root's, so a dispatched lead's team may hang under the root.
-        let root_has_team = self.session.known_agents().any(|(_, agent)| agent.parent == ROOT && !(agent.rank.is_labelled && agent.rank.level >= 9));
+        let root_has_team = self
+            .session
+            .known_agents()
+            .any(|(_, agent)| agent.parent == ROOT && !(agent.rank.is_labelled && agent.rank.level >= 9));
         for rotation in &mut self.session.rotations {
             rotation.survivors.retain(|id| agents[*id].state != State::Released);
-            rotation.shows_team = root_has_team || (rotation.outgoing != ROOT && parents.contains(&rotation.outgoing));
+            rotation.shows_team =
+                root_has_team || (rotation.outgoing != ROOT && parents.contains(&rotation.outgoing));
         }
     }
 }

@@ -19,7 +19,9 @@ impl Fold<'_> {
             return;
         }
         self.count_marker(mark);
-        if let (Some(target), false) = (targets.iter().find(|target| self.is_named(target)), signal.faults.is_empty() || mark.is_fenced) {
+        if let (Some(target), false) =
+            (targets.iter().find(|target| self.is_named(target)), signal.faults.is_empty() || mark.is_fenced)
+        {
             let (mark, signal, target) = (mark.clone(), Box::new(signal.clone()), target.clone());
             self.session.incidents.push(Incident::Malformed { mark, signal, target });
         }
@@ -53,18 +55,23 @@ impl Fold<'_> {
 
     /// Returns whether the signal had an effect.
     fn signal_one(&mut self, speaker: AgentId, target: &str, signal: &Signal, mark: &Arc<Mark>) -> bool {
-        let is_rotation = signal.kind == SignalKind::Cascade || (signal.kind == SignalKind::Teardown && name::label(target) == Some(9));
+        let is_rotation = signal.kind == SignalKind::Cascade
+            || (signal.kind == SignalKind::Teardown && name::label(target) == Some(9));
         let mut agents = match target.contains('*') {
             true => self.glob_matches(target),
-            false if is_current_lead(target) && self.names.exact(target).is_empty() => {
-                self.current_lead(speaker, &signal.descendants).into_iter().filter(|lead| *lead != ROOT).collect()
-            }
+            false if is_current_lead(target) && self.names.exact(target).is_empty() => self
+                .current_lead(speaker, &signal.descendants)
+                .into_iter()
+                .filter(|lead| *lead != ROOT)
+                .collect(),
             false => self.named(target),
         };
         if agents.is_empty() && !target.contains('*') && !mark.is_fenced {
             let is_lead = name::label(target).is_some_and(|level| level >= 9);
             let earlier = self.names.undispatched(target);
-            agents.push(earlier.unwrap_or_else(|| self.appear(target, if is_lead { ROOT } else { speaker }, mark)));
+            agents.push(
+                earlier.unwrap_or_else(|| self.appear(target, if is_lead { ROOT } else { speaker }, mark)),
+            );
         }
         let refused = agents.first().copied();
         agents.retain(|agent| self.may_release(speaker, *agent));
@@ -110,11 +117,21 @@ impl Fold<'_> {
     /// `p7-*` means every P7, whatever it is called.
     pub(super) fn glob_matches(&self, glob: &str) -> Vec<AgentId> {
         let glob = name::normalise(glob);
-        let level = glob.trim_end_matches('*').strip_suffix('-').or(glob.strip_suffix('*')).and_then(name::bare_level);
-        let matcher = GlobBuilder::new(&glob).build().ok().filter(|_| level.is_none()).map(|glob| glob.compile_matcher());
+        let level = glob
+            .trim_end_matches('*')
+            .strip_suffix('-')
+            .or(glob.strip_suffix('*'))
+            .and_then(name::bare_level);
+        let matcher = GlobBuilder::new(&glob)
+            .build()
+            .ok()
+            .filter(|_| level.is_none())
+            .map(|glob| glob.compile_matcher());
         let matches = |id: &AgentId| {
             let agent = &self.session.agents[*id];
-            let by_name = |matcher: &globset::GlobMatcher| glob == "*" || agent.keys().iter().any(|key| matcher.is_match(key));
+            let by_name = |matcher: &globset::GlobMatcher| {
+                glob == "*" || agent.keys().iter().any(|key| matcher.is_match(key))
+            };
             level == Some(agent.rank.level) || matcher.as_ref().is_some_and(by_name)
         };
         self.standing.iter().copied().filter(matches).collect()

@@ -9,7 +9,11 @@ impl Session {
         let (mut agents, mut positions) = (Vec::new(), vec![None; self.agents.len()]);
         for (id, agent) in self.known_agents() {
             positions[id] = Some(agents.len());
-            let moments = agent.steps.iter().map(|step| Moment { turn: step.turn, order: step.order, time: step.mark.time });
+            let moments = agent.steps.iter().map(|step| Moment {
+                turn: step.turn,
+                order: step.order,
+                time: step.mark.time,
+            });
             agents.push(AgentView {
                 id: agent.id(),
                 name: agent.name(),

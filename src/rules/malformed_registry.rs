@@ -14,7 +14,11 @@ const TOLERATED_LEAD: Duration = Duration::from_mins(5);
 pub fn check(project: &Project<'_>) -> Vec<Raised> {
     let Some(registry) = project.data.map(|data| &data.registry) else { return Vec::new() };
     let Some(fault) = &registry.fault else {
-        return registry.records.iter().filter_map(|record| of_record(record, project.settings.clock)).collect();
+        return registry
+            .records
+            .iter()
+            .filter_map(|record| of_record(record, project.settings.clock))
+            .collect();
     };
     let message = format!("the registry cannot be read: {}", fault.cause);
     let finding = Raised::new(Rule::MalformedRegistry, fault.place.clone(), Fingerprint::default(), message)
@@ -24,7 +28,11 @@ pub fn check(project: &Project<'_>) -> Vec<Raised> {
         RegistryFaultKind::Empty => vec![finding.edit("write an empty registry", Edit::ResetRegistry, None)],
         RegistryFaultKind::Damaged => {
             let risk = "a record that is cut short would be left only in the backup";
-            vec![finding.edit("keep the whole records, and the damaged file as a backup", Edit::SalvageRegistry, Some(risk))]
+            vec![finding.edit(
+                "keep the whole records, and the damaged file as a backup",
+                Edit::SalvageRegistry,
+                Some(risk),
+            )]
         }
         RegistryFaultKind::Unreadable => Vec::new(),
     }

@@ -18,13 +18,14 @@ pub fn check(project: &Project<'_>) -> Vec<Raised> {
             };
             // A later round of work has its own acceptance, and is not this finding's to reclaim.
             let reclaimed = if next_work.is_none() { vec![member] } else { Vec::new() };
-            let finding = Raised::in_transcript(Rule::MissingRelease, &acceptance.mark.place, anchor, message)
-                .about(member)
-                .agent(agent.name())
-                .label("accepted here")
-                .related(agent.dispatch().map(|step| (&step.mark.place, "dispatched here".to_owned())))
-                .related(next_work.map(|step| (&step.mark.place, "given new work here".to_owned())))
-                .help(help(session, agent));
+            let finding =
+                Raised::in_transcript(Rule::MissingRelease, &acceptance.mark.place, anchor, message)
+                    .about(member)
+                    .agent(agent.name())
+                    .label("accepted here")
+                    .related(agent.dispatch().map(|step| (&step.mark.place, "dispatched here".to_owned())))
+                    .related(next_work.map(|step| (&step.mark.place, "given new work here".to_owned())))
+                    .help(help(session, agent));
             raised.push(finding.fix(reclaim::fix(project, &reclaimed, "missing_release")));
         }
     }
@@ -39,7 +40,9 @@ fn unanswered(agent: &Agent) -> Vec<(&Step, Option<&Step>)> {
             (Turn::TornDown, _) => return missed,
             (Turn::Reassigned | Turn::Rejected, _) => open = None,
             (Turn::Dispatched | Turn::Resumed, Some((_, next_work @ None))) => *next_work = Some(step),
-            (Turn::Accepted, None | Some((_, Some(_)))) if step.owes_signal => missed.extend(open.replace((step, None))),
+            (Turn::Accepted, None | Some((_, Some(_)))) if step.owes_signal => {
+                missed.extend(open.replace((step, None)))
+            }
             _ => {}
         }
     }
@@ -50,8 +53,12 @@ fn unanswered(agent: &Agent) -> Vec<(&Step, Option<&Step>)> {
 fn help(session: &Session, agent: &Agent) -> String {
     let mut handle = agent.handle();
     if handle.is_empty() {
-        let mut siblings = session.known_agents().filter(|(_, other)| other.parent == agent.parent && other.is_live());
-        handle = siblings.next().filter(|_| siblings.next().is_none()).map_or("<agent>".to_owned(), |(_, only)| only.handle());
+        let mut siblings =
+            session.known_agents().filter(|(_, other)| other.parent == agent.parent && other.is_live());
+        handle = siblings
+            .next()
+            .filter(|_| siblings.next().is_none())
+            .map_or("<agent>".to_owned(), |(_, only)| only.handle());
     }
     let handle = words::name(&handle);
     let teardown = SignalKind::Teardown.line(&handle, "all_tasks_completed");

@@ -33,8 +33,14 @@ pub use recursive_dispatch::breach;
 use crate::roster::{MemberId, Project};
 
 /// For one agent, the first of these that is switched on stands for those after it.
-const PRECEDENCE: [Rule; 6] =
-    [Rule::IncompleteCleanup, Rule::StaleAgent, Rule::StaleState, Rule::AbandonedAgent, Rule::UnclosedAgent, Rule::OrphanAgent];
+const PRECEDENCE: [Rule; 6] = [
+    Rule::IncompleteCleanup,
+    Rule::StaleAgent,
+    Rule::StaleState,
+    Rule::AbandonedAgent,
+    Rule::UnclosedAgent,
+    Rule::OrphanAgent,
+];
 
 fn check(rule: Rule, project: &Project<'_>) -> Vec<Raised> {
     match rule {

@@ -44,7 +44,8 @@ impl Raised {
     /// The dispatch time is in the fingerprint, so that a baseline does not hide the next agent of that name.
     pub(super) fn at_record(rule: Rule, record: &Record, message: String) -> Self {
         let id = normalise(record.id.as_deref().unwrap_or(&record.place.quote));
-        let anchor = Fingerprint::of(&[id.as_bytes(), record.dispatched_text.as_deref().unwrap_or("").as_bytes()]);
+        let anchor =
+            Fingerprint::of(&[id.as_bytes(), record.dispatched_text.as_deref().unwrap_or("").as_bytes()]);
         Self::new(rule, record.place.clone(), anchor, message).agent(record.id.clone().unwrap_or_default())
     }
 
@@ -70,7 +71,8 @@ impl Raised {
     pub(super) fn related<'a>(mut self, places: impl IntoIterator<Item = (&'a Place, String)>) -> Self {
         let elsewhere = places.into_iter().filter(|(place, _)| **place != self.finding.place);
         let room = MAX_RELATED.saturating_sub(self.finding.related.len());
-        let related: Vec<_> = elsewhere.take(room).map(|(place, message)| Related { place: place.clone(), message }).collect();
+        let related: Vec<_> =
+            elsewhere.take(room).map(|(place, message)| Related { place: place.clone(), message }).collect();
         self.finding.related.extend(related);
         self
     }

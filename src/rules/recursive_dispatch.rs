@@ -13,8 +13,12 @@ pub fn breach(parent: Rank, child_label: Option<Level>, max_depth: Option<u32>) 
     }
     let child = parent.child(child_label);
     Some(match max_depth {
-        Some(limit) if !parent.is_labelled && !child.is_labelled => format!("that nests agents {} deep, and max-depth is {limit}", child.depth),
-        _ if parent.level <= 7 && !parent.is_labelled => format!("an agent {} deep counts as a P7, and a P7 may dispatch nobody", parent.depth),
+        Some(limit) if !parent.is_labelled && !child.is_labelled => {
+            format!("that nests agents {} deep, and max-depth is {limit}", child.depth)
+        }
+        _ if parent.level <= 7 && !parent.is_labelled => {
+            format!("an agent {} deep counts as a P7, and a P7 may dispatch nobody", parent.depth)
+        }
         _ if parent.level <= 7 => "a P7 may dispatch nobody".to_owned(),
         _ if parent.level == 8 => "a P8 may dispatch only P7s".to_owned(),
         _ => format!("a P{} may dispatch only agents below it", parent.level),
@@ -41,11 +45,15 @@ pub fn check(project: &Project<'_>) -> Vec<Raised> {
     for id in tree.parents_first() {
         let member = &project.members[id];
         let link = link_of(project, id, &ranks);
-        ranks[id] = (link.as_ref().map(|link| link.parent_rank.child(link.label))).or(member.agent.map(|(_, agent)| agent.rank)).unwrap_or(ranks[id]);
+        ranks[id] = (link.as_ref().map(|link| link.parent_rank.child(link.label)))
+            .or(member.agent.map(|(_, agent)| agent.rank))
+            .unwrap_or(ranks[id]);
         covered[id] = member.parent.and_then(|parent| covered[parent]);
         if let Some(branch) = covered[id] {
             branches[branch].2.push(id);
-        } else if let Some((why, link)) = link.and_then(|link| Some((breach(link.parent_rank, link.label, max_depth)?, link))) {
+        } else if let Some((why, link)) =
+            link.and_then(|link| Some((breach(link.parent_rank, link.label, max_depth)?, link)))
+        {
             covered[id] = Some(branches.len());
             branches.push((link, why, vec![id]));
         }
@@ -59,7 +67,9 @@ fn link_of<'a>(project: &Project<'a>, id: MemberId, ranks: &[Rank]) -> Option<Li
     let recorded = member.record.map(|(_, record)| record);
     if let Some((session, agent)) = member.agent
         && let Some(dispatch) = agent.dispatch()
-        && (agent.parent != ROOT || !agent.brief.call.is_empty() || recorded.is_none_or(|record| record.parent.is_none()))
+        && (agent.parent != ROOT
+            || !agent.brief.call.is_empty()
+            || recorded.is_none_or(|record| record.parent.is_none()))
     {
         let parent = &session.agents[agent.parent];
         return Some(Link {
@@ -80,11 +90,20 @@ fn link_of<'a>(project: &Project<'a>, id: MemberId, ranks: &[Rank]) -> Option<Li
     };
     // A P10 heads the team, and nobody dispatched it.
     if label == Some(10) && member.recorded_parent.is_none() && !unregistered.is_labelled {
-        return Some(Link { parent: None, parent_title: String::new(), parent_rank: Rank { level: 11, ..unregistered }, label, place: &record.place, is_in_transcript: false });
+        return Some(Link {
+            parent: None,
+            parent_title: String::new(),
+            parent_rank: Rank { level: 11, ..unregistered },
+            label,
+            place: &record.place,
+            is_in_transcript: false,
+        });
     }
     Some(Link {
         parent: member.recorded_parent,
-        parent_title: member.recorded_parent.map_or_else(|| words::name(written), |parent| project.members[parent].title()),
+        parent_title: member
+            .recorded_parent
+            .map_or_else(|| words::name(written), |parent| project.members[parent].title()),
         parent_rank: member.recorded_parent.map_or(unregistered, |parent| ranks[parent]),
         label,
         place: &record.place,
@@ -94,23 +113,41 @@ fn link_of<'a>(project: &Project<'a>, id: MemberId, ranks: &[Rank]) -> Option<Li
 
 fn raise(project: &Project<'_>, link: &Link<'_>, why: &str, branch: &[MemberId]) -> Option<Raised> {
     let child = &project.members[branch[0]];
-    let title = child.agent.filter(|_| link.is_in_transcript).map_or_else(|| child.title(), |(_, agent)| agent.title());
+    let title = child
+        .agent
+        .filter(|_| link.is_in_transcript)
+        .map_or_else(|| child.title(), |(_, agent)| agent.title());
     let message = format!("{} dispatched {title}, but {why}", link.parent_title);
     let finding = match link.is_in_transcript {
         true => {
             let (session, agent) = child.agent?;
-            Raised::in_transcript(Rule::RecursiveDispatch, link.place, session.anchor(&agent.dispatch()?.mark), message).agent(agent.name())
+            Raised::in_transcript(
+                Rule::RecursiveDispatch,
+                link.place,
+                session.anchor(&agent.dispatch()?.mark),
+                message,
+            )
+            .agent(agent.name())
         }
         false => Raised::at_record(Rule::RecursiveDispatch, child.record?.1, message),
     };
     let parent = link.parent.and_then(|parent| project.members[parent].origin());
     let below = branch[1..].iter().map(|id| &project.members[*id]);
-    let by_depth = if link.parent_rank.is_labelled { "" } else { "; or allow deeper nesting with `max-depth`" };
-    let finding = finding
-        .about(branch[0])
-        .label(if link.is_in_transcript { "dispatched here" } else { "registered with that parent" })
-        .related(parent.map(|place| (place, format!("{} is a P{}", link.parent_title, link.parent_rank.level.max(7)))))
-        .related(below.filter_map(|member| Some((member.origin()?, format!("the branch goes on to {}", member.title())))))
-        .help(format!("{} should do this work itself, or hand it back to its lead{by_depth}", link.parent_title));
+    let by_depth =
+        if link.parent_rank.is_labelled { "" } else { "; or allow deeper nesting with `max-depth`" };
+    let finding =
+        finding
+            .about(branch[0])
+            .label(if link.is_in_transcript { "dispatched here" } else { "registered with that parent" })
+            .related(parent.map(|place| {
+                (place, format!("{} is a P{}", link.parent_title, link.parent_rank.level.max(7)))
+            }))
+            .related(below.filter_map(|member| {
+                Some((member.origin()?, format!("the branch goes on to {}", member.title())))
+            }))
+            .help(format!(
+                "{} should do this work itself, or hand it back to its lead{by_depth}",
+                link.parent_title
+            ));
     Some(finding.fix(reclaim::fix(project, branch, "recursive_dispatch")))
 }

@@ -9,8 +9,13 @@ pub fn check(project: &Project<'_>) -> Vec<Raised> {
         let (_, record) = member.record?;
         let expiry = member.expiry?;
         let (measure, limit) = match expiry {
-            Expiry::Idle(idle) => (format!("has been idle for {}, past the TTL", show_duration(idle)), project.settings.ttl),
-            Expiry::Ceiling(age) => (format!("has been running for {}, past the ceiling", show_duration(age)), project.settings.ceiling?),
+            Expiry::Idle(idle) => {
+                (format!("has been idle for {}, past the TTL", show_duration(idle)), project.settings.ttl)
+            }
+            Expiry::Ceiling(age) => (
+                format!("has been running for {}, past the ceiling", show_duration(age)),
+                project.settings.ceiling?,
+            ),
         };
         let message = format!("{} {measure} of {}", member.title(), show_duration(limit));
         let dispatch = member.agent.and_then(|(_, agent)| agent.dispatch());

@@ -9,14 +9,23 @@ use crate::time::show_duration;
 use crate::{paths, words};
 
 pub fn check(project: &Project<'_>) -> Vec<Raised> {
-    let findings = project.members.iter().enumerate().filter(|(_, member)| member.record.is_none()).filter_map(|(id, member)| {
-        let (_, file) = member.state_file?;
-        let Expiry::Idle(idle) = member.expiry? else { return None };
-        let (name, ttl) = (words::name(&paths::file_name(&file.path)), show_duration(project.settings.ttl));
-        let message = format!("{name} has no record and has been idle for {}, past the TTL of {ttl}", show_duration(idle));
-        let finding = at_file(Rule::StaleState, file, message).about(id).help("log and delete it with\nteardown reap");
-        Some(finding.fix(reclaim::fix(project, &[id], "orphan_reap")))
-    });
+    let findings =
+        project.members.iter().enumerate().filter(|(_, member)| member.record.is_none()).filter_map(
+            |(id, member)| {
+                let (_, file) = member.state_file?;
+                let Expiry::Idle(idle) = member.expiry? else { return None };
+                let (name, ttl) =
+                    (words::name(&paths::file_name(&file.path)), show_duration(project.settings.ttl));
+                let message = format!(
+                    "{name} has no record and has been idle for {}, past the TTL of {ttl}",
+                    show_duration(idle)
+                );
+                let finding = at_file(Rule::StaleState, file, message)
+                    .about(id)
+                    .help("log and delete it with\nteardown reap");
+                Some(finding.fix(reclaim::fix(project, &[id], "orphan_reap")))
+            },
+        );
     findings.collect()
 }
 

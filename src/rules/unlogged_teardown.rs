@@ -12,7 +12,9 @@ pub fn check(project: &Project<'_>) -> Vec<Raised> {
     let Some(data) = project.usable_data() else { return Vec::new() };
     let findings = project.agents().filter_map(|(id, session, agent)| {
         let member = &project.members[id];
-        let signal = agent.released_by().filter(|step| step.turn == Turn::TornDown && !step.mark.is_fenced && !agent.name().is_empty())?;
+        let signal = agent
+            .released_by()
+            .filter(|step| step.turn == Turn::TornDown && !step.mark.is_fenced && !agent.name().is_empty())?;
         let time = project.time_of(signal, session, agent)?;
         let was_cut_off = data.log.line_count >= KEPT_LINES && data.log.earliest > Some(time);
         if member.has_remains() || was_cut_off || project.log_line(member).is_some() {
@@ -31,7 +33,11 @@ pub fn check(project: &Project<'_>) -> Vec<Raised> {
         let session_id = session.transcript.session_ids.first().cloned();
         Some(match could_mislead {
             true => finding.fix(reclaim::fix(project, &[], reason)),
-            false => finding.edit(format!("log the teardown of {}", agent.title()), Edit::LogTeardown { agent: agent.id(), reason: reason.to_owned(), session_id, time }, None),
+            false => finding.edit(
+                format!("log the teardown of {}", agent.title()),
+                Edit::LogTeardown { agent: agent.id(), reason: reason.to_owned(), session_id, time },
+                None,
+            ),
         })
     });
     findings.collect()

@@ -7,23 +7,38 @@ use crate::roster::{Agent, Project, ROOT, Session};
 use crate::{paths, words};
 
 pub fn check(project: &Project<'_>) -> Vec<Raised> {
-    let running = project.agents().filter(|(_, _, agent)| agent.brief.is_background && agent.state == State::Running);
+    let running =
+        project.agents().filter(|(_, _, agent)| agent.brief.is_background && agent.state == State::Running);
     let findings = running.filter_map(|(id, session, agent)| {
         project.usable_data()?;
         let (member, dispatch) = (&project.members[id], agent.dispatch()?);
         // A dispatch with no time stamp is at least as old as its file.
-        let is_over = member.expiry.is_some() || member.has_session_ended() || project.is_past_ceiling(session.last_word());
-        if member.record.is_some() || member.has_namesake_on_record || is_over || project.log_line(member).is_some() {
+        let is_over = member.expiry.is_some()
+            || member.has_session_ended()
+            || project.is_past_ceiling(session.last_word());
+        if member.record.is_some()
+            || member.has_namesake_on_record
+            || is_over
+            || project.log_line(member).is_some()
+        {
             return None;
         }
         let message = format!("{} is running in the background and is not registered", agent.title());
         let time = agent.work_started().unwrap_or(project.settings.clock.now);
         let register = Edit::Register { id: agent.id(), time, fields: fields(session, agent) };
-        let finding = Raised::in_transcript(Rule::UnregisteredAgent, &dispatch.mark.place, session.anchor(&dispatch.mark), message)
-            .about(id)
-            .agent(agent.name())
-            .label("dispatched here")
-            .help(format!("register it, so that it can be reaped if it is forgotten\nteardown register {}", words::shell_word(&words::inert(&agent.id()))));
+        let finding = Raised::in_transcript(
+            Rule::UnregisteredAgent,
+            &dispatch.mark.place,
+            session.anchor(&dispatch.mark),
+            message,
+        )
+        .about(id)
+        .agent(agent.name())
+        .label("dispatched here")
+        .help(format!(
+            "register it, so that it can be reaped if it is forgotten\nteardown register {}",
+            words::shell_word(&words::inert(&agent.id()))
+        ));
         Some(finding.edit(format!("register {}", agent.title()), register, None))
     });
     findings.collect()

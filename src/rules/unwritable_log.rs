@@ -9,7 +9,12 @@ use crate::roster::Project;
 pub fn check(project: &Project<'_>) -> Vec<Raised> {
     let finding = project.data.and_then(|data| {
         let message = format!("no teardown can be logged: {}", data.log.unwritable.as_ref()?);
-        let finding = Raised::new(Rule::UnwritableLog, Place::file(&data.dir.join(LOG).into()), Fingerprint::default(), message);
+        let finding = Raised::new(
+            Rule::UnwritableLog,
+            Place::file(&data.dir.join(LOG).into()),
+            Fingerprint::default(),
+            message,
+        );
         Some(finding.help("make it a regular file that you may write to; until then nothing is reclaimed"))
     });
     finding.into_iter().collect()

@@ -12,11 +12,15 @@ pub fn check(project: &Project<'_>) -> Vec<Raised> {
         let relation = if by.rank.level == of.rank.level { "its peer" } else { "its superior" };
         let message = format!("{} cannot release {}, {relation}", by.title(), of.title());
         let line = SignalKind::Teardown.line(&words::name(&of.handle()), "all_tasks_completed");
-        let finding = Raised::in_transcript(Rule::UpwardTeardown, &mark.place, session.anchor(mark).and(name), message)
-            .about(root + speaker)
-            .agent(by.name())
-            .label("this has no effect")
-            .related(of.dispatch().map(|step| (&step.mark.place, format!("{} is a P{}", of.title(), of.rank.level))));
+        let finding =
+            Raised::in_transcript(Rule::UpwardTeardown, &mark.place, session.anchor(mark).and(name), message)
+                .about(root + speaker)
+                .agent(by.name())
+                .label("this has no effect")
+                .related(
+                    of.dispatch()
+                        .map(|step| (&step.mark.place, format!("{} is a P{}", of.title(), of.rank.level))),
+                );
         Some(finding.help(format!("only an agent above P{} can say\n{line}", of.rank.level)))
     });
     incidents.collect()

@@ -10,7 +10,10 @@ pub fn check(project: &Project<'_>) -> Vec<Raised> {
     let findings = project.agents().filter_map(|(member, session, agent)| {
         let mut steps = agent.steps.iter().filter(|step| !step.mark.is_fenced);
         let teardown = steps.find(|step| step.turn == Turn::TornDown)?;
-        let mut uses = steps.filter(|step| matches!(step.turn, Turn::Messaged | Turn::Reassigned) && !is_in_other_fork(session, teardown, step));
+        let mut uses = steps.filter(|step| {
+            matches!(step.turn, Turn::Messaged | Turn::Reassigned)
+                && !is_in_other_fork(session, teardown, step)
+        });
         let first = uses.next()?;
         let message = format!("{} was given work after its teardown", agent.title());
         let line = SignalKind::Reassign.line(&words::name(&agent.handle()), "<task_id>");
@@ -21,7 +24,9 @@ pub fn check(project: &Project<'_>) -> Vec<Raised> {
             .label("given work here")
             .related([(&teardown.mark.place, "torn down here".to_owned())])
             .related(uses.map(|step| (&step.mark.place, "and again here".to_owned())));
-        Some(finding.help(format!("dispatch a new agent; or, to keep one, say this in place of its teardown\n{line}")))
+        Some(finding.help(format!(
+            "dispatch a new agent; or, to keep one, say this in place of its teardown\n{line}"
+        )))
     });
     findings.collect()
 }

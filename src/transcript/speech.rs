@@ -110,13 +110,31 @@ pub fn is_work(message: &str, protocol: &Protocol) -> bool {
 impl Transcript {
     /// Adds the root's last message, unless the file has it already.
     pub fn add_last_words(&mut self, text: &str, settings: &Settings) {
-        let is_marker = |event: &&Event| event.speaker == Who::Root && matches!(event.kind, Kind::Signal(_) | Kind::Review(_) | Kind::Rotation { .. } | Kind::Directing);
-        let line = self.events.iter().rfind(|event| event.mark.place.path == self.path).and_then(|event| event.mark.place.line);
-        let origin = Origin { path: &self.path, line: line.unwrap_or(0) + 1, time: Some(settings.clock.now), id: None };
+        let is_marker = |event: &&Event| {
+            event.speaker == Who::Root
+                && matches!(
+                    event.kind,
+                    Kind::Signal(_) | Kind::Review(_) | Kind::Rotation { .. } | Kind::Directing
+                )
+        };
+        let line = self
+            .events
+            .iter()
+            .rfind(|event| event.mark.place.path == self.path)
+            .and_then(|event| event.mark.place.line);
+        let origin = Origin {
+            path: &self.path,
+            line: line.unwrap_or(0) + 1,
+            time: Some(settings.clock.now),
+            id: None,
+        };
         let mut heard = Vec::new();
         hear(text, &Who::Root, &origin, &settings.protocol, &mut heard);
         // The same words after more work are another round.
-        let since_work = self.events.iter().rev().take_while(|event| event.speaker != Who::Root || !matches!(event.kind, Kind::Dispatch(_) | Kind::Message { is_work: true, .. }));
+        let since_work = self.events.iter().rev().take_while(|event| {
+            event.speaker != Who::Root
+                || !matches!(event.kind, Kind::Dispatch(_) | Kind::Message { is_work: true, .. })
+        });
         let said = since_work.filter(is_marker).map(|event| &event.mark.place.quote).take(heard.len());
         if !said.eq(heard.iter().rev().map(|event| &event.mark.place.quote)) {
             self.events.append(&mut heard);

@@ -44,6 +44,9 @@ pub fn install(host: Host, for_user: bool) -> Result<Done> {
         notes.push(format!("They take effect in the next {} session.", host.title()));
     }
     if host == Host::Codex {
+        if let Some(folder) = codex::missing_worktree_folder().filter(|_| !for_user) {
+            std::fs::create_dir(&folder).map_err(|cause| Error::io("make", &folder, &cause))?;
+        }
         notes.push(codex::trust_advice(for_user).to_owned());
     }
     Ok(Done { file: settings.path, is_changed, notes })

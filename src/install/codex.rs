@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
-use crate::discover::{Host, git};
+use crate::discover::{self, Host, git};
 use crate::paths;
 
 pub fn trust_advice(for_user: bool) -> &'static str {
@@ -19,6 +19,12 @@ pub fn trust_advice(for_user: bool) -> &'static str {
 /// In a linked worktree, Codex takes the hooks from the main checkout.
 pub fn hooks_checkout(project: PathBuf) -> PathBuf {
     git::main_checkout(&project).unwrap_or(project)
+}
+
+/// The `.codex` that a linked worktree lacks. Without one, even an empty one, Codex runs no project hook there.
+pub fn missing_worktree_folder() -> Option<PathBuf> {
+    let project = discover::project_of(paths::working_dir());
+    git::main_checkout(&project).map(|_| Host::Codex.folder_in(&project)).filter(|folder| !folder.exists())
 }
 
 /// The user's `config.toml`.

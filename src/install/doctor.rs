@@ -208,6 +208,8 @@ fn installed_in(settings: &HookSettings, host: Host, for_user: bool) -> Option<V
             Health::Doubtful,
             format!("{file} has comments or trailing commas, which {} may refuse", host.title()),
         )
+    } else if host == Host::Codex && !for_user && codex::missing_worktree_folder().is_some() {
+        (Health::Broken, format!("Codex skips {file} in a worktree with no .codex folder; {again}"))
     } else if host == Host::Codex && !codex::Config::read().trusts(&settings.path, for_user) {
         (Health::Doubtful, format!("{file} has the hooks. {}", codex::trust_advice(for_user)))
     } else {

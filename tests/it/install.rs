@@ -114,6 +114,18 @@ fn agent_hooks_come_and_go_without_a_trace() {
 }
 
 #[test]
+fn codex_hooks_go_where_a_linked_worktree_reads_them() {
+    let project = Project::new();
+    project.init_git().file("a", "").commit_all(5).git(&["worktree", "add", "--quiet", "../linked"]);
+    let there =
+        |args: &[&str]| Run::of(project.command(PROGRAM).current_dir(project.path("../linked")).args(args));
+    project.run(&["install", "codex"]).exits(0);
+    there(&["doctor"]).exits(1).prints("no .codex folder");
+    there(&["install", "codex"]).exits(0).prints("project/.codex/hooks.json");
+    there(&["doctor"]).exits(0);
+}
+
+#[test]
 fn the_user_s_settings_keep_every_byte() {
     let theirs = "\u{feff}{\r\n\t\"limit\": 1.50,\r\n\t// 我的\r\n\t\"hooks\": {\r\n\t\t\"Stop\": [\r\n\
                   \t\t\t{ \"hooks\": [{ \"type\": \"command\", \"command\": \"say teardown\" }] }\r\n\t\t]\r\n\t}\r\n}";

@@ -84,7 +84,7 @@ impl Review {
             let details = rows[index + 1..].iter().take_while(|row| row.names.is_empty());
             let mut verdicts = reading.verdicts(says_accept, words);
             if let Some((group, last @ None)) = verdicts.last_mut() {
-                let is_bare = reading.has_only_names();
+                let is_bare = reading.has_only_names(words);
                 let from_head = if index > 0 && is_bare { overall.or(by_tag) } else { None };
                 *last = of_details(details, words).filter(|_| index == 0 || is_bare).or(from_head);
                 *last = last.or(by_tag.filter(|_| index == 0 && is_bare && !group.is_empty()));
@@ -168,9 +168,11 @@ impl Reading {
             .or_else(|| first_verdict(self.asides.get(span)?, &words.verdicts))
     }
 
-    fn has_only_names(&self) -> bool {
+    fn has_only_names(&self, words: &Vocabulary) -> bool {
         let span = extent(&self.names);
-        !self.text[..span.start].contains(char::is_alphabetic) && !has_words(&self.text[span.end..])
+        groups(&self.text, &self.names, words).len() == 1
+            && !self.text[..span.start].contains(char::is_alphabetic)
+            && !has_words(&self.text[span.end..])
     }
 
     /// The verdict of each group of names.

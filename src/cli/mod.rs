@@ -9,12 +9,15 @@ mod doctor;
 mod explain;
 mod gate;
 mod history;
+mod hook;
 mod install;
 mod keeper;
 mod manual;
 mod output;
 mod progress;
+mod reap;
 mod register;
+mod status;
 mod teardown_all;
 mod touch;
 mod tree;
@@ -60,10 +63,16 @@ enum Command {
     Register(register::Args),
     /// Record that an agent is still at work
     Touch(touch::Args),
+    /// List the registered agents, and say which are stale
+    Status(status::Args),
     /// Log an agent's teardown, and remove its record and state file
     Cleanup(cleanup::Args),
     /// Clean up every registered agent
     TeardownAll(teardown_all::Args),
+    /// Clean up the agents that have expired, or whose session has ended
+    Reap(reap::Args),
+    /// Answer one hook event of Claude Code or Codex
+    Hook(hook::Args),
     /// Set up the hooks of git, Claude Code or Codex
     Install(install::Args),
     /// Remove those hooks, and nothing else
@@ -86,8 +95,11 @@ impl Command {
             Self::Demo(args) => demo::run(args),
             Self::Register(args) => register::run(args),
             Self::Touch(args) => touch::run(args),
+            Self::Status(args) => status::run(args),
             Self::Cleanup(args) => cleanup::run(args),
             Self::TeardownAll(args) => teardown_all::run(args),
+            Self::Reap(args) => reap::run(args),
+            Self::Hook(args) => hook::run(args),
             Self::Install(args) => install::install(args),
             Self::Uninstall(args) => install::uninstall(args),
             Self::Doctor(args) => doctor::run(args),

@@ -19,6 +19,8 @@ pub struct Change {
     pub log_lines: Vec<String>,
     pub registry: Option<Vec<u8>>,
     pub deleted: Vec<Arc<Path>>,
+    /// State files to make, or to mark as in use.
+    pub touched: Vec<PathBuf>,
 }
 
 #[derive(Debug)]
@@ -30,7 +32,7 @@ pub struct MendedLog {
 
 impl Change {
     pub fn is_empty(&self) -> bool {
-        !self.writes_log() && self.registry.is_none() && self.deleted.is_empty()
+        !self.writes_log() && self.registry.is_none() && self.deleted.is_empty() && self.touched.is_empty()
     }
 
     pub(super) fn writes_log(&self) -> bool {

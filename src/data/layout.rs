@@ -264,6 +264,13 @@ impl House {
     }
 }
 
+impl Snapshot {
+    /// The key that holds a record's dispatch time.
+    pub fn time_key(&self, record: usize) -> &'static str {
+        first_key(Index::default().read(self.record_text(record)), &TIME_KEYS).unwrap_or("registered_at")
+    }
+}
+
 fn first_key(object: Json<'_>, keys: &[&'static str]) -> Option<&'static str> {
     keys.iter().copied().find(|key| object.get(key).exists())
 }

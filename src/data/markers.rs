@@ -24,11 +24,6 @@ pub fn create(path: &Path) -> io::Result<File> {
     File::create_new(path)
 }
 
-/// Whether this is the first time. What cannot be remembered never is, or it would be so every time.
-pub fn is_first(key: &[&str]) -> bool {
-    create(&path(key)).is_ok()
-}
-
 pub fn forget_old() {
     for entry in folder().read_dir().into_iter().flatten().flatten() {
         let age = entry.metadata().ok().and_then(|metadata| metadata.modified().ok()?.elapsed().ok());

@@ -19,6 +19,7 @@ pub use layout::{Fields, RegistryEdits};
 pub use mend::Mending;
 pub use registry::TIME_KEYS;
 pub use snapshot::{Log, Parts, Record, Registry, RegistryFaultKind, Release, Snapshot, StateFile};
+pub use state::{is_file_safe, state_path};
 
 pub const REGISTRY: &str = "active-agents.json";
 pub const LOG: &str = "teardown.jsonl";

@@ -130,6 +130,7 @@ fn records(path: &Arc<Path>, text: &str, list: &List, zone: &Zone) -> Vec<Record
             parent: json.any(["parent", "parent_id", "dispatched_by"]).owned(),
             session_id: session_id.owned(),
             transcript_path: transcript.word().map(|written| project.join(&*written)),
+            has_host: host.is_object(),
             is_host_gone: host.is_object()
                 && *hosts.entry(host.raw().to_owned()).or_insert_with(|| host::is_gone(host.raw())),
         }

@@ -143,6 +143,7 @@ pub struct Record {
     pub session_id: Option<String>,
     /// Resolved from the data directory's parent.
     pub transcript_path: Option<std::path::PathBuf>,
+    pub has_host: bool,
     /// The process that hosts its session is known to be gone.
     pub is_host_gone: bool,
 }

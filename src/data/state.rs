@@ -1,7 +1,7 @@
 //! State files, of which only the name and the time matter.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::StateFile;
@@ -19,6 +19,15 @@ pub fn list(dir: &Path, view: &View) -> io::Result<Vec<Arc<Path>>> {
     files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     files.dedup();
     Ok(files)
+}
+
+/// Whether an id can be part of a file's name on every system, and lead nowhere else.
+pub fn is_file_safe(id: &str) -> bool {
+    (1..=200).contains(&id.len()) && id.chars().all(|c| c.is_alphanumeric() || "-_.@".contains(c))
+}
+
+pub fn state_path(dir: &Path, id: &str) -> Option<PathBuf> {
+    is_file_safe(id).then(|| dir.join(format!("agent-{id}.state")))
 }
 
 pub fn agent_of(file_name: &str) -> Option<&str> {

@@ -64,7 +64,7 @@ pub fn update_within<T>(
             fs::create_dir_all(dir).map_err(|cause| Error::io("create", dir, &cause))?;
             continue;
         }
-        let writer = Writer { snapshot: &snapshot, change: &change };
+        let writer = Writer { snapshot: &snapshot, change: &change, now: clock.now };
         let is_fresh = |time| clock.since(time) <= settings.ttl;
         if !writer.has_woken(&times, is_fresh) && writer.write()? == Written::All {
             return Ok(verdict);
@@ -96,6 +96,7 @@ enum Written {
 struct Writer<'a> {
     snapshot: &'a Snapshot,
     change: &'a Change,
+    now: Time,
 }
 
 impl Writer<'_> {
@@ -159,6 +160,11 @@ impl Writer<'_> {
                 }
                 _ => {}
             }
+        }
+        for path in &self.change.touched {
+            let made =
+                if path.symlink_metadata().is_ok() { Ok(()) } else { File::create_new(path).map(drop) };
+            made.and_then(|()| bump(path, self.now)).map_err(failed("touch", path))?;
         }
         Ok(Written::All)
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::project;
 use crate::paths;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Host {
     Claude,
     Codex,

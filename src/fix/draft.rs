@@ -1,10 +1,11 @@
 //! A change in the making, in which edits that overlap become one.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::data::{Change, Fields, Mending, RegistryEdits, Snapshot};
+use crate::data::{self, Change, Fields, Mending, RegistryEdits, Snapshot};
 use crate::finding::Reclaim;
 use crate::fingerprint::Fingerprint;
 use crate::json::Json;
@@ -22,6 +23,7 @@ pub struct Draft<'a> {
     line_of: FxHashMap<Subject, usize>,
     registered: FxHashSet<String>,
     deleted: BTreeSet<usize>,
+    touched: Vec<PathBuf>,
     mendings: FxHashMap<u32, Mending>,
 }
 
@@ -59,8 +61,18 @@ impl<'a> Draft<'a> {
             line_of: FxHashMap::default(),
             registered: FxHashSet::default(),
             deleted: BTreeSet::new(),
+            touched: Vec::new(),
             mendings: FxHashMap::default(),
         }
+    }
+
+    pub fn now(&self) -> Time {
+        self.now
+    }
+
+    /// Gives the agent a state file with the time of now, if its id can name one.
+    pub fn keep_state_file(&mut self, id: &str) {
+        self.touched.extend(data::state_path(&self.snapshot.dir, id));
     }
 
     /// The positions of the records with this id, the newest last.
@@ -194,6 +206,7 @@ impl<'a> Draft<'a> {
             mended_log: (!self.mendings.is_empty()).then(|| self.snapshot.mended_log(&self.mendings)),
             log_lines: self.lines.into_iter().map(write).collect(),
             registry: self.registry.apply(self.snapshot),
+            touched: self.touched,
             deleted: self.deleted.iter().map(|&file| self.snapshot.state_files[file].path.clone()).collect(),
         }
     }

@@ -35,6 +35,12 @@ pub fn label_of(name: &str, kind: &str, description: &str) -> Option<Level> {
     })
 }
 
+/// The labelled word that opens a description, as `P8-api` does `P8-api endpoints`.
+pub fn opening_name(description: &str) -> Option<&str> {
+    let word = &description[words(description).next()?];
+    (is_labelled(word) && label(word) == label_of("", "", description)).then_some(word)
+}
+
 pub fn is_han(c: char) -> bool {
     matches!(c, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
 }

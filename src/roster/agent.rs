@@ -29,6 +29,11 @@ impl Rank {
         Self { level: label.unwrap_or(self.level - 1), is_labelled: label.is_some(), depth: self.depth + 1 }
     }
 
+    /// Such an agent is live until it is released, and not only while it runs.
+    pub fn waits_for_signal(self) -> bool {
+        self.is_labelled && matches!(self.level, 8 | 9)
+    }
+
     /// R5.
     pub fn may_dispatch(self, label: Option<Level>, max_depth: Option<u32>) -> bool {
         let child = self.child(label);
@@ -91,11 +96,8 @@ impl Agent {
         }
     }
 
-    /// The labelled word that opens its description, as `P8-api` does `P8-api endpoints`.
     fn described_name(&self) -> Option<&str> {
-        let description = &self.brief.description;
-        let word = &description[name::words(description).next()?];
-        (name::is_labelled(word) && name::label(word) == name::label_of("", "", description)).then_some(word)
+        name::opening_name(&self.brief.description)
     }
 
     /// The name that the protocol knows it by.
@@ -157,8 +159,7 @@ impl Agent {
     }
 
     pub fn is_live(&self) -> bool {
-        let waits_for_signal = self.rank.is_labelled && matches!(self.rank.level, 8 | 9);
-        self.state == State::Running || (waits_for_signal && self.state != State::Released)
+        self.state == State::Running || (self.rank.waits_for_signal() && self.state != State::Released)
     }
 
     /// When it last took up work, from which the ceiling is counted.

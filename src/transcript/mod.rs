@@ -17,6 +17,7 @@ mod stream;
 mod text;
 mod weave;
 
+pub use codex::find_rollout;
 pub use event::{Anchor, Dispatch, Event, Evidence, Kind, Mark, Who};
 pub use family::{Family, Grouping, group};
 pub use glance::{Pedigree, last_sign, lineage};

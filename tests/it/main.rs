@@ -2,6 +2,7 @@
 
 mod configuration;
 mod discovery;
+mod fixing;
 mod install;
 mod project;
 mod registry;

@@ -62,8 +62,10 @@ impl Process {
     fn is(&self, program: &str) -> bool {
         let stem = |path: &Path| paths::stem_and_extension(path).0;
         let is_program = |path: &Path| {
-            // Claude Code's installer names each binary after its version, and npm's is a script.
+            // Claude Code's installer names each binary after its version, npm's is a script, and Codex's
+            // downloads are named after their target.
             stem(path) == program
+                || stem(path).starts_with(&format!("{program}-{}", std::env::consts::ARCH))
                 || paths::folder_of(path).ends_with(format!("{program}/versions"))
                 || path.ends_with(format!("{program}-code/cli.js"))
         };

@@ -101,7 +101,7 @@ pub fn lineage(rollout: &Path) -> Vec<Identity> {
 }
 
 /// Beside the child, or else in `sessions/YYYY/MM/DD`, the latest day first.
-fn find_rollout(child: &Path, id: &str) -> Option<PathBuf> {
+pub fn find_rollout(child: &Path, id: &str) -> Option<PathBuf> {
     let sessions = child.ancestors().take(5).find(|folder| folder.ends_with("sessions"));
     search(paths::folder_of(child), id, 0).or_else(|| search(sessions?, id, 3))
 }

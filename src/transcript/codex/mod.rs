@@ -7,7 +7,7 @@ mod rollout;
 mod tools;
 
 pub use exec::read_exec;
-pub use header::{Header, lineage};
+pub use header::{Header, find_rollout, lineage};
 use rustc_hash::FxHashMap;
 
 use self::inherited::History;

@@ -28,9 +28,7 @@ use clap::{Parser, Subcommand};
 
 use crate::error::Result;
 
-/// Finds the sub-agents that AI coding agents dispatch and forget.
-///
-/// With no command, runs `check`.
+/// Finds the sub-agents that AI coding agents dispatch and forget. With no command, runs `check`.
 #[derive(Parser)]
 #[command(
     name = "teardown",

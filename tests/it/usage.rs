@@ -19,3 +19,9 @@ fn a_usage_error_under_hook_never_blocks_the_agent() {
     let run = Project::new().run(&["hook", "claude", "--no-such-flag"]).complains("--no-such-flag");
     assert_ne!(run.status, 2);
 }
+
+#[test]
+fn a_misspelt_or_misplaced_command_is_not_taken_for_a_path() {
+    Project::new().run(&["chek"]).exits(2).complains("did you mean `teardown check`?");
+    Project::new().run(&["--quiet", "tree"]).exits(2).complains("the command comes before its flags");
+}

@@ -1,0 +1,85 @@
+//! `audit`, on sessions in a scratch home.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::project::{Project, Run, ago};
+
+/// Saves a Claude Code session, run in `cwd` that many minutes ago, whose agents never return.
+pub fn save_session(project: &Project, cwd: &Path, id: &str, minutes: u64, agents: usize) {
+    let record = |uuid: String, minutes, role: &str, content: Value| {
+        json!({"type": role, "uuid": format!("{id}-{uuid}"), "sessionId": id, "cwd": cwd, "timestamp": ago(minutes),
+               "message": {"role": role, "content": content}})
+    };
+    let mut records = vec![record("prompt".into(), minutes, "user", json!("Move the shop to the new database"))];
+    for agent in 0..agents {
+        let call = format!("call-{id}-{agent}");
+        let input = json!({"description": format!("Migrate table {agent}"), "prompt": "Go."});
+        let dispatch = json!([{"type": "tool_use", "id": call, "name": "Agent", "input": input}]);
+        records.push(record(format!("dispatch-{agent}"), minutes - 1, "assistant", dispatch));
+        let result = json!([{"type": "tool_result", "tool_use_id": call, "content": "Launched."}]);
+        let mut launch = record(format!("launch-{agent}"), minutes - 1, "user", result);
+        launch["toolUseResult"] = json!({"status": "async_launched", "agentId": format!("a{id}{agent}")});
+        records.push(launch);
+    }
+    records.push(record("end".into(), minutes - 60, "assistant", json!([{"type": "text", "text": "Done."}])));
+    let folder = cwd.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    let lines: String = records.iter().map(|record| format!("{record}\n")).collect();
+    project.aged(format!("../home/.claude/projects/{folder}/{id}.jsonl"), minutes - 60, lines);
+}
+
+/// The output with the scratch home as `~`.
+fn scrubbed(project: &Project, run: &Run) -> String {
+    let home = project.home.to_string_lossy().replace('\\', "/");
+    run.stdout.replace(&home, "~").replace("'~", "~").replace(".jsonl'", ".jsonl")
+}
+
+#[test]
+fn sessions_are_grouped_with_the_worst_first() {
+    let project = Project::new();
+    save_session(&project, Path::new("/code/blog"), "s1", 300, 1);
+    save_session(&project, Path::new("/code/shop"), "s2", 600, 7);
+    save_session(&project, Path::new("/code/shop"), "s3", 900, 0);
+    insta::assert_snapshot!(scrubbed(&project, &project.at_now(&["audit", "--all"]).exits(0)));
+    project.at_now(&["audit", "--all", "--verbose", "--deny-warnings"]).exits(1).prints("Migrate table 6");
+}
+
+#[test]
+fn the_project_and_the_date_choose_the_sessions() {
+    let project = Project::new();
+    save_session(&project, &project.root, "new", 300, 1);
+    save_session(&project, &project.root, "old", 20_000, 1);
+    save_session(&project, Path::new("/code/other"), "other", 300, 1);
+    let read = |args: &[&str]| {
+        project.at_now(&[&["audit", "--format", "json"], args].concat()).json()["summary"]["transcripts"].clone()
+    };
+    assert_eq!(read(&[]), 2);
+    assert_eq!(read(&["--all"]), 3);
+    assert_eq!(read(&["--since", "7d"]), 1);
+    assert_eq!(read(&["--all", "--since", "2026-06-10"]), 2);
+    project.at_now(&["audit", "--since", "lately"]).exits(2).complains("`lately`");
+}
+
+#[test]
+fn many_sessions_are_folded() {
+    let project = Project::new();
+    (0..40).for_each(|number| save_session(&project, &project.root, &format!("s{number}"), 300, 2));
+    project.at_now(&["audit"]).prints("And 50 findings in 25 more sessions").prints("80 abandoned");
+}
+
+#[test]
+fn with_no_session_it_says_where_it_looked() {
+    let project = Project::new();
+    project.at_now(&["audit"]).exits(0).prints(".claude/projects (not there)").prints(".codex/sessions").prints("--all");
+    project.at_now(&["audit", "--format", "json"]).exits(0).finds(&[]).complains(".claude/projects");
+    project.at_now(&["audit", "--require-input"]).exits(2);
+}
+
+#[test]
+fn the_timeline_leaves_the_prompt_out() {
+    let project = Project::new();
+    save_session(&project, &project.root, "s1", 300, 1);
+    let page = project.at_now(&["audit", "--format", "html"]).prints("project · 2026-06-15 07:00").prints("row leaked");
+    assert!(!page.stdout.contains("new database"));
+}

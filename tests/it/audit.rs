@@ -12,7 +12,8 @@ pub fn save_session(project: &Project, cwd: &Path, id: &str, minutes: u64, agent
         json!({"type": role, "uuid": format!("{id}-{uuid}"), "sessionId": id, "cwd": cwd, "timestamp": ago(minutes),
                "message": {"role": role, "content": content}})
     };
-    let mut records = vec![record("prompt".into(), minutes, "user", json!("Move the shop to the new database"))];
+    let mut records =
+        vec![record("prompt".into(), minutes, "user", json!("Move the shop to the new database"))];
     for agent in 0..agents {
         let call = format!("call-{id}-{agent}");
         let input = json!({"description": format!("Migrate table {agent}"), "prompt": "Go."});
@@ -52,7 +53,8 @@ fn the_project_and_the_date_choose_the_sessions() {
     save_session(&project, &project.root, "old", 20_000, 1);
     save_session(&project, Path::new("/code/other"), "other", 300, 1);
     let read = |args: &[&str]| {
-        project.at_now(&[&["audit", "--format", "json"], args].concat()).json()["summary"]["transcripts"].clone()
+        project.at_now(&[&["audit", "--format", "json"], args].concat()).json()["summary"]["transcripts"]
+            .clone()
     };
     assert_eq!(read(&[]), 2);
     assert_eq!(read(&["--all"]), 3);
@@ -71,7 +73,12 @@ fn many_sessions_are_folded() {
 #[test]
 fn with_no_session_it_says_where_it_looked() {
     let project = Project::new();
-    project.at_now(&["audit"]).exits(0).prints(".claude/projects (not there)").prints(".codex/sessions").prints("--all");
+    project
+        .at_now(&["audit"])
+        .exits(0)
+        .prints(".claude/projects (not there)")
+        .prints(".codex/sessions")
+        .prints("--all");
     project.at_now(&["audit", "--format", "json"]).exits(0).finds(&[]).complains(".claude/projects");
     project.at_now(&["audit", "--require-input"]).exits(2);
 }
@@ -80,6 +87,9 @@ fn with_no_session_it_says_where_it_looked() {
 fn the_timeline_leaves_the_prompt_out() {
     let project = Project::new();
     save_session(&project, &project.root, "s1", 300, 1);
-    let page = project.at_now(&["audit", "--format", "html"]).prints("project · 2026-06-15 07:00").prints("row leaked");
+    let page = project
+        .at_now(&["audit", "--format", "html"])
+        .prints("project · 2026-06-15 07:00")
+        .prints("row leaked");
     assert!(!page.stdout.contains("new database"));
 }

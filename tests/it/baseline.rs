@@ -25,7 +25,11 @@ fn only_new_findings_fail_however_lines_move() {
     project.at_now(&["--baseline", "old.json"]).exits(0).prints("5 in the baseline.");
     let login = project.read("transcripts/login.md");
     project.file("transcripts/login.md", format!("{UNRELEASED}\n{login}"));
-    project.check(&["--baseline", "old.json"]).exits(1).finds(&[("missing-release", "transcripts/login.md", 1)]);
+    project.check(&["--baseline", "old.json"]).exits(1).finds(&[(
+        "missing-release",
+        "transcripts/login.md",
+        1,
+    )]);
 }
 
 #[test]

@@ -9,12 +9,16 @@ fn the_demo_shows_five_faults_and_its_fix_command_mends_them() {
     let project = Project::new();
     let mut demo = project.command(PROGRAM);
     let demo = Run::of(demo.arg("demo").envs(["TMPDIR", "TMP"].map(|name| (name, &project.home)))).exits(0);
-    for rule in ["missing-release", "recursive-dispatch", "stale-agent", "malformed-jsonl", "uncascaded-rotation"] {
+    for rule in
+        ["missing-release", "recursive-dispatch", "stale-agent", "malformed-jsonl", "uncascaded-rotation"]
+    {
         assert_eq!(demo.stdout.matches(&format!("teardown::{rule}")).count(), 1, "{}", demo.stdout);
     }
     let folder = fs::read_dir(&project.home).unwrap().next().unwrap().unwrap();
     demo.prints(folder.file_name().to_str().unwrap()).prints("&& teardown check --fix\n");
-    Run::of(project.command(PROGRAM).current_dir(folder.path()).args(["check", "--fix"])).exits(0).prints("5 fixed.");
+    Run::of(project.command(PROGRAM).current_dir(folder.path()).args(["check", "--fix"]))
+        .exits(0)
+        .prints("5 fixed.");
     assert_eq!(fs::read_dir(&project.root).unwrap().count(), 0);
 }
 

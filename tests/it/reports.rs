@@ -108,8 +108,13 @@ fn fixing_lists_what_was_done_and_what_is_settled() {
 fn an_unsafe_fix_says_why_it_is_held_back() {
     let project = Project::new();
     let record = |id, parent| json!({"agent_id": id, "parent": parent, "dispatch_time": ago(2)});
-    project.file("data/active-agents.json", json!([record("p7-a", "p8-a"), record("p7-b", "p7-a")]).to_string());
-    project.at_now(&[]).exits(1).prints("--fix will not, because").prints("1 can be fixed only with --unsafe-fixes");
+    project
+        .file("data/active-agents.json", json!([record("p7-a", "p8-a"), record("p7-b", "p7-a")]).to_string());
+    project
+        .at_now(&[])
+        .exits(1)
+        .prints("--fix will not, because")
+        .prints("1 can be fixed only with --unsafe-fixes");
     project.at_now(&["--fix"]).exits(1).prints("1 held back");
     project.at_now(&["--unsafe-fixes"]).exits(0).prints("1 fixed.");
 }
@@ -131,7 +136,11 @@ fn output_goes_to_the_file_and_pretty_stays() {
     let args = ["--format", "concise", "--color", "always", "--output", "out/report.txt"];
     project.at_now(&args).exits(1).prints("teardown::missing-release").prints("\x1b[");
     assert_eq!(project.read("out/report.txt"), project.at_now(&["--format", "concise"]).stdout);
-    project.at_now(&["--output", "out"]).exits(2).complains("cannot write the report to out").prints("p8-api");
+    project
+        .at_now(&["--output", "out"])
+        .exits(2)
+        .complains("cannot write the report to out")
+        .prints("p8-api");
 }
 
 #[test]
@@ -187,7 +196,8 @@ fn names_stay_text_in_every_format() {
 
 #[test]
 fn a_closed_pipe_is_quiet_and_keeps_the_status() {
-    let project = with_transcript(&(0..1000).map(|n| format!("[P9-ACCEPT] p8-a{n} passed\n")).collect::<String>());
+    let project =
+        with_transcript(&(0..1000).map(|n| format!("[P9-ACCEPT] p8-a{n} passed\n")).collect::<String>());
     for format in FORMATS {
         let mut command = project.command(PROGRAM);
         command.args(["--quiet", "--format", format]).stdout(Stdio::piped()).stderr(Stdio::piped());

@@ -27,7 +27,9 @@ fn with_no_transcript_here_it_shows_what_audit_finds() {
 
 #[test]
 fn a_very_deep_chain_stays_narrow() {
-    let link = |n: u32| format!("{}\n", json!({"event": "dispatch", "agent": format!("a{n}"), "by": format!("a{}", n - 1)}));
+    let link = |n: u32| {
+        format!("{}\n", json!({"event": "dispatch", "agent": format!("a{n}"), "by": format!("a{}", n - 1)}))
+    };
     let project = Project::new();
     project.file("transcripts/a.jsonl", (1..2000).map(link).collect::<String>());
     let run = project.at_now(&["tree"]).exits(0).prints("a1999");

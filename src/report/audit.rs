@@ -68,10 +68,11 @@ fn write_group(
         };
         let kind =
             terminal.alarm(finding.severity, format!("{}[{}]", level(finding.severity), finding.rule.name()));
-        writeln!(out, "  {kind} {} {}", inert(&finding.message), terminal.dim(format!("({place})")))?;
+        let text = format!("{kind} {} {}", inert(&finding.message), terminal.dim(format!("({place})")));
+        writeln!(out, "{}", terminal.paragraph("  • ", &text))?;
     }
     if !hidden.is_empty() {
-        writeln!(out, "  and {} more, which --verbose lists", hidden.len())?;
+        writeln!(out, "    and {} more, which --verbose lists", hidden.len())?;
     }
     writeln!(out)
 }

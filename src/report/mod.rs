@@ -108,6 +108,12 @@ fn path_and_line(place: &Place) -> String {
     place.line.map_or_else(|| path.to_string(), |line| format!("{path}:{line}"))
 }
 
+/// The help as inert lines, each with whether it is to be said or run exactly as it stands.
+fn help_lines(finding: &Finding) -> impl Iterator<Item = (String, bool)> {
+    let lines = finding.help.lines().enumerate();
+    lines.map(|(rank, line)| (words::inert(line).into_owned(), rank > 0 && !line.starts_with("or, ")))
+}
+
 /// What `--fix` would do about a finding, and whether it needs more than `--fix`.
 fn fix_offer(finding: &Finding) -> Option<String> {
     let fix = finding.fix.as_ref()?;

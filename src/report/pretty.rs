@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
 
 use super::snippet::Snippets;
-use super::{Report, Terminal, fix_offer, path_and_line, summary};
+use super::{Report, Terminal, fix_offer, help_lines, path_and_line, summary};
 use crate::finding::{Finding, Severity};
 use crate::place::Place;
 use crate::words;
@@ -77,9 +77,11 @@ impl Painter {
     fn advice(&self, finding: &Finding) -> String {
         let paragraph =
             |lead, prose: &str| self.terminal.paragraph(&self.terminal.accent(lead), prose) + "\n";
-        let mut lines = finding.help.lines().map(words::inert);
-        let mut text = lines.next().map(|prose| paragraph("  help: ", &prose)).unwrap_or_default();
-        text.extend(lines.map(|exact| format!("        {exact}\n")));
+        let mut text = String::new();
+        for (line, is_exact) in help_lines(finding) {
+            let lead = if text.is_empty() { "  help: " } else { "        " };
+            text += &if is_exact { format!("{lead}{line}\n") } else { paragraph(lead, &line) };
+        }
         text.extend(fix_offer(finding).map(|offer| paragraph("   fix: ", &offer)));
         text
     }

@@ -2,13 +2,11 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
 use super::Report;
 use crate::finding::{Finding, Severity};
-use crate::fingerprint::Fingerprint;
 use crate::outcome::{AgentView, Outcome, SessionView, State, Turn};
 use crate::rules::Rule;
 use crate::time::{Duration, Time};
@@ -24,30 +22,23 @@ pub struct Session<'a> {
 
 /// The sessions by path, and the findings that belong to none of them.
 pub fn join(outcome: &Outcome) -> (Vec<Session<'_>>, Vec<&Finding>) {
-    // Copies of one transcript can share a fingerprint, so each session takes its own file's first.
-    let mut unclaimed: FxHashMap<(Fingerprint, Option<&Path>), Vec<usize>> = FxHashMap::default();
-    for (position, finding) in outcome.findings.iter().enumerate().rev() {
-        for path in [Some(&*finding.place.path), None] {
-            unclaimed.entry((finding.fingerprint, path)).or_default().push(position);
+    let (mut by_file, mut by_finding) = (FxHashMap::default(), FxHashMap::default());
+    for (position, view) in outcome.sessions.iter().enumerate() {
+        by_file.insert(view.path.to_path_buf(), position);
+        // Its agents' files are in a folder of the same name.
+        by_file.entry(view.path.with_extension("").join("subagents")).or_insert(position);
+        by_finding.extend(view.findings.iter().map(|&fingerprint| (fingerprint, position)));
+    }
+    let (mut owned, mut loose) = (vec![Vec::new(); outcome.sessions.len()], Vec::new());
+    for finding in &outcome.findings {
+        // The file goes first, since copies of one transcript can share a fingerprint.
+        let of_file = finding.place.path.ancestors().find_map(|path| by_file.get(path));
+        match of_file.or_else(|| by_finding.get(&finding.fingerprint)) {
+            Some(&position) => owned[position].push(finding),
+            None => loose.push(finding),
         }
     }
-    let mut is_claimed = vec![false; outcome.findings.len()];
-    let mut claim = |key| {
-        let candidates = unclaimed.get_mut(&key)?;
-        std::iter::from_fn(|| candidates.pop()).find(|&at| !std::mem::replace(&mut is_claimed[at], true))
-    };
-    let mut sessions = Vec::with_capacity(outcome.sessions.len());
-    for view in &outcome.sessions {
-        let claimed = view
-            .findings
-            .iter()
-            .filter_map(|&id| claim((id, Some(&*view.path))).or_else(|| claim((id, None))));
-        let mut positions: Vec<usize> = claimed.collect();
-        positions.sort_unstable();
-        sessions.push(Session::new(view, positions.into_iter().map(|at| &outcome.findings[at]).collect()));
-    }
-    let loose = outcome.findings.iter().zip(is_claimed).filter(|(_, is_claimed)| !is_claimed);
-    (sessions, loose.map(|(finding, _)| finding).collect())
+    (outcome.sessions.iter().zip(owned).map(|(view, findings)| Session::new(view, findings)).collect(), loose)
 }
 
 /// Most errors first, then most warnings, then the latest.
@@ -66,31 +57,34 @@ impl<'a> Session<'a> {
         Self { view, agent_findings: view.agents.iter().map(of_agent).collect(), findings }
     }
 
-    /// Its project and date, as far as they are known, else its file's name. It is inert.
+    /// Its project, else its path, and its date. It is inert.
     pub fn title(&self, report: &Report) -> String {
-        // A session from another system has that system's separators.
-        let folder = self.view.cwd.as_ref().map(|cwd| cwd.to_string_lossy());
-        let project =
-            folder.as_ref().and_then(|folder| folder.rsplit(['/', '\\']).find(|part| !part.is_empty()));
-        let name = words::name(project.unwrap_or(&paths::file_name(&self.view.path)));
+        let name = self.project().unwrap_or_else(|| words::inert(&paths::show(&self.view.path)).into_owned());
         match self.view.started {
             Some(started) => format!("{name} · {}", report.settings.zone.show(started)),
             None => name,
         }
     }
 
-    /// The title with the first prompt, over the path: two lines for a terminal.
+    fn project(&self) -> Option<String> {
+        // A session from another system has that system's separators.
+        let folder = self.view.cwd.as_ref()?.to_string_lossy();
+        folder.rsplit(['/', '\\']).find(|part| !part.is_empty()).map(words::name)
+    }
+
+    /// Its inert path, where the title does not give it.
+    pub fn path_unless_titled(&self) -> Option<String> {
+        self.project().map(|_| words::inert(&paths::show(&self.view.path)).into_owned())
+    }
+
+    /// The title with the first prompt, over the path, for a terminal.
     pub fn heading(&self, report: &Report) -> String {
-        let terminal = report.terminal;
-        let mut heading = terminal.bold(self.title(report));
+        let mut heading = report.terminal.bold(self.title(report));
         if let Some(prompt) = &self.view.first_prompt {
             heading += &format!(" · “{}”", words::inert(&words::shorten(&words::headline(prompt), 60)));
         }
-        let path = terminal.dim(words::inert(&paths::show(&self.view.path)));
-        if self.view.cwd.is_none() && self.view.started.is_none() && self.view.first_prompt.is_none() {
-            return terminal.bold(words::inert(&paths::show(&self.view.path)));
-        }
-        format!("{heading}\n{path}")
+        heading.extend(self.path_unless_titled().map(|path| format!("\n{}", report.terminal.dim(path))));
+        heading
     }
 
     /// The agents' positions with each one's descendants right after it, and whether it is a last child.

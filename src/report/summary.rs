@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{Detail, Report, count_of, path_and_line};
 use crate::finding::Severity;
-use crate::outcome::Outcome;
+use crate::outcome::{Note, Outcome};
 use crate::paths;
 use crate::words::{self, count, inert};
 
@@ -60,7 +60,10 @@ pub(super) fn remarks(report: &Report) -> String {
 /// Inert, and with many of one kind folded.
 pub(super) fn notes(report: &Report) -> Vec<String> {
     let mut kinds: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for note in &report.outcome.notes {
+    // Most sessions of a history dispatch nobody, and its totals count them.
+    let is_routine =
+        |note: &&Note| note.kind == "no-events" && report.audit.is_some() && report.detail != Detail::Verbose;
+    for note in report.outcome.notes.iter().filter(|note| !is_routine(note)) {
         kinds.entry(note.kind).or_default().push(&note.text);
     }
     let mut lines = Vec::new();

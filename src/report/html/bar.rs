@@ -109,6 +109,7 @@ impl Bar {
             (phase, at) = (phase_after(moment.turn, phase), to);
             marks.extend(mark(moment, at, zone));
         }
+        spread(&mut marks);
         if agent.state == State::Running {
             let to = axis.place_time(agent.last_activity).unwrap_or(at).max(at);
             stretches.push(Stretch { kind: "work", from: at, to });
@@ -133,6 +134,16 @@ impl Bar {
             None => state.to_owned(),
         };
         Self { stretches, marks, pin_at, has_leaked: leak.is_some(), is_recursive, ending }
+    }
+}
+
+/// Moves a mark a little back where the next would cover it, as a teardown does its acceptance.
+fn spread(marks: &mut [Mark]) {
+    const WIDTH: f64 = 2.0;
+    let mut next = f64::INFINITY;
+    for mark in marks.iter_mut().rev() {
+        mark.at = mark.at.min(next - WIDTH).max(mark.at - 2.0 * WIDTH).max(0.0);
+        next = mark.at;
     }
 }
 

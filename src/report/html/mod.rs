@@ -13,9 +13,8 @@ use rustc_hash::FxHashMap;
 use self::bar::{Axis, Bar, Tick};
 use super::sessions::{self, Session, Totals, with_commas};
 use super::snippet::Quote;
-use super::{Report, Terminal, count_of, fix_offer, level, path_and_line, summary};
+use super::{Report, Terminal, count_of, fix_offer, help_lines, level, path_and_line, summary};
 use crate::finding::{Finding, Severity};
-use crate::paths;
 use crate::place::Place;
 use crate::words::{self, count, inert};
 
@@ -75,7 +74,7 @@ struct Card {
     /// The id of the first row that it is pinned on.
     row: Option<String>,
     places: Vec<Excerpt>,
-    help: Vec<String>,
+    help: Vec<(String, bool)>,
     fix: Option<String>,
 }
 
@@ -85,7 +84,7 @@ struct Excerpt {
     quote: Option<Quote>,
 }
 
-pub fn write(report: &Report, mut out: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let report = &Report { terminal: Terminal::PLAIN, ..*report };
     let (mut sessions, loose) = sessions::join(report.outcome);
     sessions::sort_worst_first(&mut sessions);
@@ -123,7 +122,7 @@ pub fn write(report: &Report, mut out: &mut dyn Write) -> io::Result<()> {
     };
     // The template hides the cause of a failed write, and a closed pipe has to be recognised.
     let text = page.render().map_err(io::Error::other)?;
-    writeln!(&mut out, "{text}")
+    writeln!(out, "{text}")
 }
 
 fn tiles(findings: &[Finding], totals: &Totals, sessions: usize, leaked: usize) -> Vec<Tile> {
@@ -186,10 +185,10 @@ impl Section {
             let (name, level, depth) = (words::name(&agent.name), agent.level, agent.depth);
             section.rows.push(Row { id, name, level, depth, bar, pins });
         }
-        let (agents, path) = (count(view.agents.len(), "agent"), paths::show(&view.path));
+        let path = session.path_unless_titled().map(|path| format!(" · {path}")).unwrap_or_default();
         Self {
             title: session.title(report),
-            subtitle: format!("{agents} · {} · {}", view.format.name(), inert(&path)),
+            subtitle: format!("{} · {}{path}", count(view.agents.len(), "agent"), view.format.name()),
             ticks: axis.ticks(),
             ..section
         }
@@ -212,7 +211,7 @@ impl Card {
             message: inert(&finding.message).into_owned(),
             row: None,
             places,
-            help: finding.help.lines().map(|line| inert(line).into_owned()).collect(),
+            help: help_lines(finding).collect(),
             fix: fix_offer(finding),
         }
     }

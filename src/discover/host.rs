@@ -41,6 +41,6 @@ impl Host {
         let named = std::env::var_os(variable).filter(|value| !value.is_empty());
         named
             .map(|value| paths::resolve(Path::new(&value)))
-            .or_else(|| Some(self.folder_in(&project::home()?)))
+            .or_else(|| Some(self.folder_in(project::home()?)))
     }
 }

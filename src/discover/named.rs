@@ -25,7 +25,7 @@ pub fn paths(named: &[PathBuf], settings: &Settings) -> Result<Inventory> {
         let added = match path.to_str() {
             Some("-" | "/dev/stdin") if std::mem::replace(&mut has_read_stdin, true) => Ok(()),
             Some("-" | "/dev/stdin") => search.add_stdin(),
-            _ => search.add(&paths::resolve(path)),
+            _ => search.add(path),
         };
         search.inventory.problems.extend(added.err());
     }
@@ -43,17 +43,17 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn add(&mut self, path: &Path) -> Result<()> {
+    fn add(&mut self, typed: &Path) -> Result<()> {
+        let path = &*described_by(paths::resolve(typed));
         let metadata = path.metadata().map_err(|cause| self.missing(path, &cause))?;
-        let folder = paths::folder_of(path);
-        if names::is_data_file(names::name_of(path))
-            || (names::is_loop_file(path) && project::is_data_dir(folder))
-        {
+        let (folder, name) = (paths::folder_of(path), names::name_of(path));
+        let may_be_data = names::is_loop_file(path) || names::is_data_sidecar(name);
+        if names::is_data_file(name) || (may_be_data && project::is_data_dir(folder)) {
             self.inventory.is_partial = true;
             self.inventory.data_dirs.push(folder.into());
         } else if metadata.is_dir() {
             self.inventory.is_partial |= !is_whole_project(path);
-            Walk { top: path, settings: self.settings }.run(&mut self.inventory);
+            Walk { top: path, settings: self.settings }.run(names::name_of(typed), &mut self.inventory);
             self.relatives.add_around_folder(path);
         } else if metadata.is_file() {
             self.inventory.is_partial = true;
@@ -97,6 +97,12 @@ impl Search<'_> {
             None => plain,
         }
     }
+}
+
+/// A shell's `*` names each agent's `.meta.json` too, which stands for the agent's own file.
+fn described_by(path: PathBuf) -> PathBuf {
+    let agent = paths::file_name(&path).strip_suffix(names::META).map(|stem| format!("{stem}.jsonl"));
+    agent.map(|name| path.with_file_name(name)).filter(|agent| agent.is_file()).unwrap_or(path)
 }
 
 fn is_whole_project(folder: &Path) -> bool {

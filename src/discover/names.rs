@@ -11,6 +11,7 @@ const TRANSCRIPT_FOLDERS: &[&str] = &["transcripts", "transcript", "sessions", "
 /// A folder that holds one of these is a cache or a virtual environment.
 pub const GENERATED_MARKS: &[&str] = &["CACHEDIR.TAG", "pyvenv.cfg", "conda-meta"];
 pub const SUBAGENTS: &str = "subagents";
+pub const META: &str = ".meta.json";
 pub const DATA: &str = "data";
 
 /// What the folders above a file say of it.
@@ -49,16 +50,15 @@ pub enum Kind {
 
 /// Allocates nothing, since it runs on every file of a project.
 pub fn kind(name: &OsStr, around: Surroundings) -> Kind {
-    let name = name.as_encoded_bytes();
-    let is_data_sidecar = [REGISTRY, LOG].iter().any(|data| name.starts_with(data.as_bytes()));
-    if is_data_name(name) {
+    if is_data_file(name) {
         return Kind::Data;
     }
+    let bytes = name.as_encoded_bytes();
     // `._a.md` is the resource fork that macOS leaves beside `a.md` on other file systems.
-    if is_data_sidecar || name.ends_with(b".meta.json") || name.starts_with(b"._") {
+    if is_data_sidecar(name) || bytes.ends_with(META.as_bytes()) || bytes.starts_with(b"._") {
         return Kind::Sidecar;
     }
-    let name = unpacked(name);
+    let name = unpacked(bytes);
     let is_expected = || around.in_transcripts || has_transcript_name(name);
     let is_text = ends_with_any(name, &[".md", ".txt", ".log"]);
     if ends_with_any(name, &[".jsonl", ".ndjson"]) {
@@ -75,13 +75,13 @@ pub fn kind(name: &OsStr, around: Surroundings) -> Kind {
 }
 
 pub fn is_data_file(name: &OsStr) -> bool {
-    is_data_name(name.as_encoded_bytes())
+    let bytes = name.as_encoded_bytes();
+    name == REGISTRY || name == LOG || (bytes.starts_with(b"agent-") && bytes.ends_with(b".state"))
 }
 
-fn is_data_name(name: &[u8]) -> bool {
-    name == REGISTRY.as_bytes()
-        || name == LOG.as_bytes()
-        || (name.starts_with(b"agent-") && name.ends_with(b".state"))
+/// A backup of the registry, or what was set aside from the log.
+pub fn is_data_sidecar(name: &OsStr) -> bool {
+    [REGISTRY, LOG].iter().any(|data| name.as_encoded_bytes().starts_with(data.as_bytes()))
 }
 
 /// State, where it lies in a data directory.

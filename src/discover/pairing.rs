@@ -68,7 +68,12 @@ impl Pairing {
         if let Some(known) = self.roots.get(folder) {
             return known.clone();
         }
-        let root = project::root_of(folder).map(Arc::from);
+        let root = match project::is_root(folder) {
+            true => Some(folder.into()),
+            false => {
+                folder.parent().and_then(|parent| self.root_of(parent)).filter(|root| !project::is_home(root))
+            }
+        };
         self.roots.insert(folder.to_owned(), root.clone());
         root
     }
@@ -110,7 +115,7 @@ pub fn project_transcripts(data_dir: &Path, settings: &Settings) -> Vec<Candidat
     }
     let mut inventory = Inventory::default();
     for top in tops.into_iter().flat_map(narrowed) {
-        Walk { top: &top, settings }.run(&mut inventory);
+        Walk { top: &top, settings }.run(names::name_of(&top), &mut inventory);
     }
     let (mut candidates, mut pairing) = (inventory.finish().candidates, Pairing::new(settings));
     candidates.retain(|candidate| pairing.data_dir_of(&candidate.source.path).as_deref() == Some(data_dir));

@@ -1,6 +1,7 @@
 //! Where a project starts, and where its registry is kept.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use etcetera::BaseStrategy;
 
@@ -11,10 +12,12 @@ use crate::fingerprint::Fingerprint;
 use crate::paths;
 
 /// The nearest folder with a `.git` or a `teardown.toml`.
-/// A home folder's dotfiles do not make one project of everything in it.
-pub fn root_of(folder: &Path) -> Option<&Path> {
-    let is_root = |above: &&Path| above.join(".git").exists() || above.join(config::FILE_NAME).is_file();
-    folder.ancestors().find(is_root).filter(|root| *root == folder || !is_home(root))
+fn root_of(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|above| is_root(above)).filter(|root| *root == folder || !is_home(root))
+}
+
+pub fn is_root(folder: &Path) -> bool {
+    folder.join(".git").exists() || folder.join(config::FILE_NAME).is_file()
 }
 
 /// The project's root, or else the working directory if `folder` is in it, or else `folder`.
@@ -26,18 +29,25 @@ pub fn working_dir_above(folder: &Path) -> Option<&'static Path> {
     Some(paths::working_dir()).filter(|dir| folder.starts_with(dir) && dir.parent().is_some())
 }
 
-pub fn home() -> Option<PathBuf> {
-    std::env::home_dir().filter(|home| home.is_absolute()).map(|home| paths::resolve(&home))
+pub fn home() -> Option<&'static Path> {
+    static HOME: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
+        std::env::home_dir().filter(|home| home.is_absolute()).map(|home| paths::resolve(&home))
+    });
+    HOME.as_deref()
 }
 
-fn is_home(folder: &Path) -> bool {
-    home().is_some_and(|home| home == folder)
+/// A home folder's dotfiles do not make one project of everything in it.
+pub fn is_home(folder: &Path) -> bool {
+    home() == Some(folder)
 }
 
 /// A folder that many projects share: the temporary or the home folder, or one above them.
 pub fn is_shared(folder: &Path) -> bool {
-    let temporary = [std::env::temp_dir(), "/tmp".into(), "/var/tmp".into()].map(|dir| paths::resolve(&dir));
-    folder.parent().is_none() || temporary.into_iter().chain(home()).any(|dir| dir.starts_with(folder))
+    static TEMPORARY: LazyLock<[PathBuf; 3]> = LazyLock::new(|| {
+        [std::env::temp_dir(), "/tmp".into(), "/var/tmp".into()].map(|dir| paths::resolve(&dir))
+    });
+    folder.parent().is_none()
+        || TEMPORARY.iter().map(PathBuf::as_path).chain(home()).any(|dir| dir.starts_with(folder))
 }
 
 pub fn is_data_dir(folder: &Path) -> bool {

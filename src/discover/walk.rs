@@ -1,5 +1,6 @@
 //! Walking a folder for transcripts and data directories.
 
+use std::ffi::OsStr;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -32,8 +33,10 @@ struct Contents {
 }
 
 impl Walk<'_> {
-    pub fn run(&self, inventory: &mut Inventory) {
-        let mut level = vec![(self.top.to_owned(), Surroundings::of(self.top, &project::top_of(self.top)))];
+    /// `alias` is the name of a link by which the folder was reached, or else its own.
+    pub fn run(&self, alias: &OsStr, inventory: &mut Inventory) {
+        let around = Surroundings::of(self.top, &project::top_of(self.top)).enter(alias);
+        let mut level = vec![(self.top.to_owned(), around)];
         let (mut candidates, mut links) = (Vec::new(), Vec::new());
         while !level.is_empty() {
             let read = |(folder, around): &(PathBuf, Surroundings)| self.read(folder, *around);

@@ -82,7 +82,12 @@ fn standard_input_is_a_transcript() {
 fn a_named_data_file_means_its_directory() {
     let project = Project::new();
     project.file("data/teardown.jsonl", "").aged("data/agent-p7-x.state", 90, "");
-    project.check(&["data/teardown.jsonl"]).finds(&[("stale-state", "data/agent-p7-x.state", 0)]);
+    project.file("data/teardown.jsonl.rejected", b"\0\0{");
+    project.check(&["data/teardown.jsonl", "data/teardown.jsonl.rejected"]).exits(1).finds(&[(
+        "stale-state",
+        "data/agent-p7-x.state",
+        0,
+    )]);
 }
 
 #[cfg(unix)]
@@ -98,6 +103,15 @@ fn links_and_pipes_neither_repeat_a_file_nor_stall_the_walk() {
     }
     Run::of(project.command("mkfifo").arg("transcripts/pipe.md")).exits(0);
     assert_eq!(paths_of(&project.check(&[]).exits(1)), ["transcripts/a.md", "transcripts/b.md"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_is_named_lends_its_name_to_its_folder() {
+    let project = Project::new();
+    project.file("store/a.md", UNRELEASED);
+    std::os::unix::fs::symlink("store", project.path("transcripts")).unwrap();
+    project.check(&["transcripts"]).finds(&[("missing-release", "store/a.md", 1)]);
 }
 
 #[test]

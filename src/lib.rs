@@ -10,6 +10,8 @@ mod error;
 mod finding;
 mod fingerprint;
 mod fix;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod hook;
 mod input;
 mod install;

@@ -2,11 +2,17 @@
 
 mod audit;
 mod baseline;
+mod chat;
+mod claude;
+mod claude_records;
+mod codex;
 mod configuration;
 mod demo;
 mod discovery;
 mod fixing;
+mod encodings;
 mod install;
+mod limits;
 mod project;
 mod registry;
 mod reports;

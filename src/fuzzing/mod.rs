@@ -1,0 +1,150 @@
+//! What must hold for any bytes. The targets in `fuzz/` and the property tests both call these.
+
+#[cfg(test)]
+mod properties;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::config::Settings;
+use crate::data::{LOG, Mending, Parts, Snapshot};
+use crate::discover::Inventory;
+use crate::engine;
+use crate::input::{Candidate, Encoding, Source, Standing, View};
+use crate::json::{FULL_DEPTH, Index, Json};
+use crate::report::{Format, Report};
+use crate::time::{Clock, Zone};
+use crate::transcript::{self, Kind, Transcript, Who};
+
+/// Parts one input into the files of a family.
+const NEXT_FILE: &[u8] = b"\n=====\n";
+
+static SETTINGS: LazyLock<Settings> = LazyLock::new(|| Settings {
+    zone: Zone::named("+00:00").unwrap(),
+    max_result_bytes: Some(40),
+    max_total_result_bytes: Some(100),
+    ..Settings::new(Clock::new(Some("2026-06-15T12:00:00Z".parse().unwrap())))
+});
+
+/// A folder that does not exist, so that nothing on disk takes part.
+fn nowhere() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/nowhere")
+}
+
+/// The index accepts exactly what `serde_json` does, and reads the same values.
+pub fn json(bytes: &[u8]) {
+    let Ok(text) = str::from_utf8(bytes) else { return };
+    let mut index = Index::default();
+    let entry = index.add(text, FULL_DEPTH);
+    assert_eq!(entry.is_ok(), serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok());
+    if let (Ok(entry), Ok(value)) = (entry, serde_json::from_str(text)) {
+        assert_same(index.view(text, &entry), &value, FULL_DEPTH);
+        assert_eq!(serde_json::from_str::<serde_json::Value>(&Json::compact(text)).unwrap(), value);
+    }
+}
+
+fn assert_same(ours: Json<'_>, theirs: &serde_json::Value, depth: usize) {
+    assert_eq!(&serde_json::from_str::<serde_json::Value>(ours.raw()).unwrap(), theirs);
+    assert_eq!(ours.text(), theirs.as_str().unwrap_or_default());
+    let Some(depth) = depth.checked_sub(1) else { return };
+    if let Some(items) = theirs.as_array() {
+        assert_eq!(ours.items().count(), items.len());
+        ours.items().zip(items).for_each(|(ours, theirs)| assert_same(ours, theirs, depth));
+    }
+    // A key with an escape is looked up by what it decodes to, and a backslash in it would match twice.
+    for (key, value) in theirs.as_object().into_iter().flatten().filter(|(key, _)| !key.contains('\\')) {
+        assert_same(ours.get(key), value, depth);
+    }
+}
+
+/// The marker grammar, as it reads one message in a format that records its own tool calls.
+pub fn markers(bytes: &[u8]) {
+    let words = String::from_utf8_lossy(bytes);
+    let record = serde_json::json!({"type": "assistant", "message": {"content": words}});
+    check(&["s.jsonl"], record.to_string().as_bytes());
+}
+
+pub fn claude(bytes: &[u8]) {
+    check(&["s.jsonl", "s/subagents/agent-a1.jsonl", "s/subagents/agent-a2.jsonl", "fork.jsonl"], bytes);
+}
+
+pub fn codex(bytes: &[u8]) {
+    check(&["rollout-1.jsonl", "rollout-2.jsonl", "rollout-3.jsonl"], bytes);
+}
+
+/// Chat JSON and event lines, as lines or as a document.
+pub fn chat(bytes: &[u8]) {
+    check(&["chat"], bytes);
+}
+
+pub fn text(bytes: &[u8]) {
+    check(&["chat.md"], bytes);
+}
+
+/// Reads the files, judges them twice, and draws the findings.
+fn check(names: &[&str], bytes: &[u8]) {
+    let ends = memchr::memmem::find_iter(bytes, NEXT_FILE).chain([bytes.len()]);
+    let mut start = 0;
+    let files = names.iter().zip(ends).map(|(name, end)| {
+        let source = Source::memory(nowhere().join(name), &bytes[start..end]);
+        start = end + NEXT_FILE.len();
+        Candidate { source, standing: Standing::Named, is_selected: true }
+    });
+    let candidates: Vec<Candidate> = files.collect();
+    for family in transcript::group(candidates.clone()).families {
+        assert_in_order(&transcript::read(&family, &SETTINGS).expect("a named file is always read"));
+    }
+    let run = || {
+        let inventory = Inventory { candidates: candidates.clone(), ..Inventory::default() };
+        engine::run(inventory, &SETTINGS, engine::Options { draws_sessions: true, ..Default::default() })
+    };
+    let (outcome, again) = (run(), run());
+    assert_eq!(format!("{:?}", outcome.findings), format!("{:?}", again.findings));
+    for format in [Format::Pretty, Format::Concise] {
+        let mut drawn = Vec::new();
+        Report::new(&outcome, &SETTINGS).write(format, &mut drawn).unwrap();
+        assert!(!drawn.contains(&0x1b), "an escape reached the terminal");
+    }
+}
+
+/// No agent speaks before it is dispatched, and every quote holds its span.
+fn assert_in_order(transcript: &Transcript) {
+    let mut calls = FxHashSet::default();
+    for event in &transcript.events {
+        assert!(event.mark.place.quote.get(event.mark.place.span()).is_some(), "{event:?}");
+        if let Who::Id(call) = &event.speaker {
+            assert!(calls.contains(call), "{event:?}");
+        }
+        if let Kind::Dispatch(dispatch) = &event.kind {
+            calls.insert(&dispatch.call);
+        }
+    }
+}
+
+/// Mending a log leaves no damage, keeps every release, and loses no byte but white space.
+pub fn mender(bytes: &[u8]) {
+    let load = |bytes: &[u8]| {
+        let dir: Arc<Path> = nowhere().into();
+        let view = View { replaced: [(dir.join(LOG), bytes.into())].into() };
+        Snapshot::load(&dir, &view, &SETTINGS, Parts::WITH_LOG)
+    };
+    let before = load(bytes);
+    if !before.problems.is_empty() {
+        return;
+    }
+    let damaged = before.log.damaged.iter().filter_map(|damage| damage.place.line);
+    let lines: FxHashMap<u32, Mending> = damaged.map(|line| (line, Mending::KeepWholeRecords)).collect();
+    let mended = before.mended_log(&lines);
+    if lines.is_empty() && !Encoding::of(bytes).is_wide() {
+        assert_eq!(mended.bytes, bytes);
+    }
+    let after = load(&mended.bytes);
+    assert!(after.log.damaged.is_empty(), "{:?}", after.log.damaged);
+    let is_sound = |release: &&crate::data::Release| !lines.contains_key(&release.line);
+    assert!(after.log.releases.len() >= before.log.releases.iter().filter(is_sound).count());
+    // Only bytes that no time holds are weighed, since a time may be written anew.
+    let weigh = |bytes: &[u8]| bytes.iter().filter(|byte| b"{}[]\"gnrs".contains(byte)).count();
+    assert!(Encoding::of(bytes).is_wide() || weigh(&mended.bytes) + weigh(&mended.rejected) >= weigh(bytes));
+}

@@ -59,7 +59,7 @@ pub fn reapable(snapshot: &mut Snapshot, settings: &Settings) -> Vec<Fix> {
     let fixes = project.members.iter().enumerate().filter(|(_, member)| member.has_remains()).filter_map(
         |(id, member)| {
             let reason = match (member.record, member.expiry) {
-                (Some((_, record)), _) if record.is_host_gone => "session_ended",
+                (Some((_, record)), _) if record.is_host_gone => "host_gone",
                 (Some(_), Some(expiry)) => expiry.reason(),
                 (None, Some(Expiry::Idle(_))) => "orphan_reap",
                 _ => return None,

@@ -42,7 +42,7 @@ pub fn dispatched(call: &Call) -> Result<()> {
     let fields = describe(call, agent, Some(caller), None);
     let is_over = call.payload.has_child_returned && !waits_for_signal(agent);
     call.update(|snapshot, draft| match draft.records_of(&agent.id).last().copied() {
-        Some(record) if is_over => clean_up(snapshot, draft, record),
+        Some(record) if is_over => clean_up(snapshot, draft, record, agent),
         Some(record) => draft.registry.amend(snapshot, record, &fields),
         None if is_over || Traces::new(snapshot).latest_release(&agent.id).is_some() => {}
         None => {
@@ -68,15 +68,22 @@ pub fn stopped(call: &Call) -> Result<()> {
             draft.registry.amend(snapshot, position, &identify(agent, parent));
             draft.keep_state_file(&agent.id);
         } else {
-            clean_up(snapshot, draft, position);
+            clean_up(snapshot, draft, position, agent);
         }
     })
 }
 
-fn clean_up(snapshot: &Snapshot, draft: &mut Draft<'_>, record: usize) {
-    if let Some(reclaim) = Traces::new(snapshot).reclaim_record(record, RETURNED) {
-        draft.reclaim(&reclaim);
+fn clean_up(snapshot: &Snapshot, draft: &mut Draft<'_>, record: usize, agent: &Identity) {
+    let reclaim = Traces::new(snapshot).reclaim_record(record, RETURNED);
+    // Claude Code names a foreground agent only once it has run, too late for its record.
+    if let Some(line) = reclaim.and_then(|reclaim| draft.reclaim(&reclaim)) {
+        draft.amend_line(line, |fields| fields.maybe("name", name_of(agent).as_deref()));
     }
+}
+
+fn name_of(agent: &Identity) -> Option<String> {
+    let given = Some(agent.name.clone()).filter(|name| !name.is_empty());
+    given.or_else(|| name::opening_name(&agent.description).map(str::to_lowercase))
 }
 
 pub fn label(agent: &Identity) -> Option<name::Level> {
@@ -90,8 +97,7 @@ fn waits_for_signal(agent: &Identity) -> bool {
 /// Only what is known, so that one event does not blank what another has written.
 fn identify(agent: &Identity, parent: Option<&str>) -> Fields {
     let description = words::headline(&agent.description);
-    let described = name::opening_name(&description).unwrap_or("").to_lowercase();
-    let name = if agent.name.is_empty() { &described } else { &agent.name };
+    let name = name_of(agent).unwrap_or_default();
     let known = [
         ("name", name.as_str()),
         ("agent_type", &agent.kind),

@@ -10,9 +10,10 @@ use crate::rules::Rule;
 use crate::{transcript, words};
 
 pub fn beat(call: &Call) -> Result<Reply> {
-    let Some(path) = data::state_path(&call.dir, &call.payload.agent_id) else {
+    if call.payload.agent_id.is_empty() {
         return Ok(tell_of_stale(call));
-    };
+    }
+    let Some(path) = data::state_path(&call.dir, &call.payload.agent_id) else { return Ok(Reply::GoOn) };
     match store::bump(&path, call.settings.clock.now) {
         Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(Error::io("touch", &path, &cause)),
         _ => Ok(Reply::GoOn),

@@ -11,6 +11,7 @@ mod demo;
 mod discovery;
 mod fixing;
 mod encodings;
+mod hooks;
 mod install;
 mod limits;
 mod project;

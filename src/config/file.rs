@@ -104,11 +104,10 @@ impl<'a> File<'a> {
         let offset = self.text.floor_char_boundary(span.map_or(0, |span| span.start));
         let start = self.text[..offset].rfind('\n').map_or(0, |end| end + 1);
         let line = words::name(self.text[start..].lines().next().unwrap_or_default().trim());
-        let hint = if line.contains('\\') { "; write a path with `/`, or in single quotes" } else { "" };
-        let hint = if line.contains('=') && !line.contains(['"', '\'']) {
-            "; a value such as \"30m\" needs straight quotes"
-        } else {
-            hint
+        let hint = match cause {
+            _ if cause.contains("quoted") => "; write it in straight quotes, as in ttl = \"30m\"",
+            _ if line.contains('\\') => "; write a path with `/`, or in single quotes",
+            _ => "",
         };
         self.fault(offset, format!("`{line}` is not valid TOML: {cause}{hint}"))
     }
@@ -261,7 +260,7 @@ mod tests {
             ("[rules]\nttl = '5m'", 2, "above the first [table]"),
             ("stale-agent = 'off'", 1, "under [rules]"),
             ("[rules]\nstale-agent = 'loud'", 2, "\"warning\""),
-            ("ttl = 30m", 1, "needs straight quotes"),
+            ("ttl = 30m", 1, "in straight quotes"),
             ("ttl = ['30m']", 1, "expected one value"),
             ("include = [\n'a',\n'b[',\n]", 3, "not a glob"),
         ] {

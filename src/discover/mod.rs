@@ -21,7 +21,7 @@ pub use history::history;
 pub use host::Host;
 pub use named::paths;
 pub use pairing::{Pairing, project_transcripts};
-pub use project::{registry_dir, state_dir, state_home, top_of as project_of};
+pub use project::{registry_dir, state_home, top_of as project_of};
 pub use relatives::session_files;
 pub use staged::staged;
 

@@ -79,7 +79,7 @@ pub fn registry_dir(settings: &Settings, cwd: &Path, for_hook: bool) -> PathBuf 
 }
 
 /// The project's own folder under the user's state folder. All of a repository's worktrees share it.
-pub fn state_dir(cwd: &Path) -> PathBuf {
+fn state_dir(cwd: &Path) -> PathBuf {
     let cwd = paths::resolve(cwd);
     let cwd = outside_agent_worktrees(&cwd);
     let root = root_of(cwd).unwrap_or(cwd);

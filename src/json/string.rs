@@ -39,7 +39,7 @@ pub fn skip(text: &[u8], mut at: usize) -> Result<usize, usize> {
 #[inline]
 fn special_bytes(chunk: &[u8; STRIDE]) -> u32 {
     let half = |bytes: [u8; 16]| {
-        let bytes = u8x16::new(bytes);
+        let bytes = u8x16::from_array(bytes);
         let control = bytes.min(u8x16::splat(0x1f)).simd_eq(bytes);
         (bytes.simd_eq(u8x16::splat(b'"')) | bytes.simd_eq(u8x16::splat(b'\\')) | control).to_bitmask()
     };

@@ -192,6 +192,10 @@ impl<'p, C: Clone> Scanner<'p, C> {
             let found = self.locate(context, line, line.body..line.body + body.trim_end().len(), marker);
             self.open = Some(Open { found, lines_since: 0, fields: String::new(), follows_gap: false });
         }
+        // The next line may be spoken by the agent that this one dispatches, so it has to be known by then.
+        if self.open.as_ref().is_some_and(|open| matches!(open.found.marker, Marker::Dispatch(_))) {
+            self.close();
+        }
     }
 
     /// Adds the line to the open marker, if it belongs there.

@@ -47,7 +47,6 @@ impl Session {
             rotations: Vec::new(),
             incidents: Vec::new(),
             fenced_names: Vec::new(),
-            events: events.len(),
             markers: 0,
             fenced_markers: 0,
         };

@@ -14,7 +14,7 @@ mod signal;
 mod tree;
 mod view;
 
-pub use agent::{Agent, AgentId, ROOT, Rank, Step};
+pub use agent::{Agent, ROOT, Rank, Step};
 pub use expiry::Expiry;
 pub use project::{Member, MemberId, Project, Released};
 pub use rotation::Rotation;

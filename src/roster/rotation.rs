@@ -192,8 +192,8 @@ impl Fold<'_> {
     pub(super) fn lead_command(&mut self, arguments: String, cwd: Option<String>, mark: &Arc<Mark>) {
         if let Some((earlier, earlier_cwd)) = self.rotations.last_command.take() {
             let has_moved = cwd.is_some() && earlier_cwd.is_some() && cwd != earlier_cwd;
-            let is_same = earlier.to_lowercase().contains(&arguments.to_lowercase())
-                && !earlier.starts_with(&format!("{arguments}-"));
+            let is_same = earlier.eq_ignore_ascii_case(&arguments)
+                || earlier.split_whitespace().any(|word| word.eq_ignore_ascii_case(&arguments));
             if has_moved || (!is_same && self.settings.protocol.names_a_project(&arguments)) {
                 self.rotate(ROOT, "p9-current", false, mark);
             }

@@ -27,7 +27,6 @@ pub struct Session {
     pub incidents: Vec<Incident>,
     /// The names dispatched inside code fences, normalised.
     pub fenced_names: Vec<String>,
-    pub events: usize,
     /// The protocol's markers, outside code fences and inside.
     pub markers: usize,
     pub fenced_markers: usize,

@@ -17,6 +17,7 @@ mod limits;
 mod project;
 mod registry;
 mod reports;
+mod rules;
 mod staged;
 mod tree;
 mod usage;

@@ -1,0 +1,68 @@
+//! Every rule, firing and silent.
+//!
+//! A scene is a project written as one text. `# path` or `# path 90` starts a file, with its age in minutes, and
+//! a line that ends in `← rule` is where that rule must fire. Text before any `# path` is `transcripts/t.md`.
+
+mod acceptance;
+mod data_directory;
+mod dispatch;
+mod expiry;
+mod fingerprints;
+mod pages;
+mod rotation;
+mod screens;
+mod signals;
+
+use crate::project::Project;
+
+/// Lays a scene out, and returns the findings that it marks.
+pub fn lay_out(scene: &str) -> (Project, Vec<(String, String, u64)>) {
+    let (mut files, mut expected) = (vec![("transcripts/t.md", 1, String::new())], Vec::new());
+    for line in scene.strip_prefix('\n').unwrap_or(scene).lines() {
+        let (text, rules) = line.split_once(" ← ").unwrap_or((line, ""));
+        let header = text.strip_prefix("# ").filter(|header| header.contains(['/', '.']));
+        if let Some(header) = header {
+            let (path, age) = header.split_once(' ').unwrap_or((header, "1"));
+            files.push((path, age.parse().unwrap(), String::new()));
+        }
+        let (path, _, content) = files.last_mut().unwrap();
+        if header.is_none() {
+            *content += &format!("{text}\n");
+        }
+        let number = content.lines().count() as u64;
+        expected.extend(rules.split_whitespace().map(|rule| (rule.to_owned(), (*path).to_owned(), number)));
+    }
+    let project = Project::new();
+    for (path, age, content) in files.iter().skip(usize::from(files[0].2.is_empty())) {
+        project.aged(path, *age, content);
+    }
+    (project, expected)
+}
+
+fn findings(project: &Project, args: &[&str]) -> Vec<(String, String, u64)> {
+    let report = project.check(args).json();
+    let text = |value: &serde_json::Value| value.as_str().unwrap().to_owned();
+    let findings = report["findings"].as_array().unwrap().iter();
+    findings
+        .map(|found| (text(&found["rule"]), text(&found["path"]), found["line"].as_u64().unwrap_or(0)))
+        .collect()
+}
+
+#[track_caller]
+fn holds(scenes: &[&str]) {
+    holds_with(&[], scenes);
+}
+
+/// Reports every scene that fails, not only the first.
+#[track_caller]
+fn holds_with(args: &[&str], scenes: &[&str]) {
+    let failures = scenes.iter().filter_map(|scene| {
+        let (project, mut expected) = lay_out(scene);
+        let mut found = findings(&project, args);
+        found.sort();
+        expected.sort();
+        (found != expected).then(|| format!("{scene}\n=> {found:?}"))
+    });
+    let failures: Vec<String> = failures.collect();
+    assert!(failures.is_empty(), "\n{}\n", failures.join("\n\n"));
+}

@@ -1,0 +1,98 @@
+//! R2.
+
+use super::holds;
+
+const TEAM: &str =
+    "P10: dispatch_task p9-store\np9-store: dispatch_task p8-cart\np8-cart: dispatch_task helper\n";
+
+fn with_team(endings: &[&str]) {
+    let scenes: Vec<String> = endings.iter().map(|ending| format!("{TEAM}{ending}")).collect();
+    holds(&scenes.iter().map(String::as_str).collect::<Vec<_>>());
+}
+
+#[test]
+fn these_rotate_the_lead() {
+    with_team(&[
+        "[P10-决策] 轮换 p9-store ← uncascaded-rotation",
+        "[P10-决策] p9-store 连续延期，立即轮换。 ← uncascaded-rotation",
+        "[P10-DECISION] Rotating p9-store out. ← uncascaded-rotation",
+        "P10: p9-store is being rotated out ← uncascaded-rotation",
+        "[P10-换届] 由 p9-billing 接手 ← uncascaded-rotation",
+        "[P10-编制] P9 换届，由 p9-billing 接手 ← uncascaded-rotation",
+        "[TEARDOWN] p9-store | reason: finished ← uncascaded-rotation",
+        "[P10-换届] p9-store ← uncascaded-rotation\n[TEARDOWN] p9-store | reason: p9_rotation",
+        "[TEARDOWN-CASCADE] p9-store | descendants: [] | reason: p9_rotation ← uncascaded-rotation",
+    ]);
+}
+
+#[test]
+fn these_do_not() {
+    with_team(&[
+        "[P10-决策] p9-store 暂不轮换",
+        "[P10-决策] p9-store 不需要换届",
+        "[P10-DECISION] No rotation for p9-store.",
+        "[P10-DECISION] No need to rotate p9-store.",
+        "[P10-决策] 如果再延期，p9-store 就换届",
+        "[P10-战略] p9-store 负责密钥轮换",
+        "[P10-PLAN] p9-store owns log rotation",
+        "[P10-PLAN] Log rotation for p9-store comes first",
+        "p9-store: 我建议 P9 换届",
+        "p8-cart: p9-store 换届",
+    ]);
+}
+
+#[test]
+fn these_leave_no_survivor() {
+    with_team(&[
+        "[TEARDOWN-CASCADE] p9-current | descendants: [p8-*, p7-*] | reason: p9_rotation",
+        "[TEARDOWN-CASCADE] p9-store | descendants: p8-cart, helper | reason: p9_rotation",
+        "[P10-换届] p9-store\nP10: dispatch_task p9-billing\n[TEARDOWN-CASCADE] p9-current | descendants: [*] | reason: p9_rotation",
+        "[TEARDOWN-CASCADE] p9-store | descendants: [p8-cart] | reason: p9_rotation\n[TEARDOWN] helper | reason: late",
+        "[P10-换届] p9-store\n```\n[TEARDOWN-CASCADE] p9-store | descendants: [p8-cart, p7-*] | reason: p9_rotation\n```",
+    ]);
+}
+
+#[test]
+fn a_glob_spares_another_leads_team() {
+    with_team(&["P10: dispatch_task p9-blog\np9-blog: dispatch_task p8-posts\n\
+        p9-blog: [P9-验收] P8-posts 通过 ← missing-release\n\
+        [TEARDOWN-CASCADE] p9-store | descendants: [p8-*, p7-*] | reason: p9_rotation"]);
+}
+
+#[test]
+fn the_users_command() {
+    let moves = |first: &str, second: &str, mark: &str| {
+        holds(&[&format!("User: /pua:p9 {first}\ndispatch_task p8-cart\nUser: /pua:p9 {second}{mark}")])
+    };
+    moves("~/store", "~/billing", " ← uncascaded-rotation");
+    moves("project-10", "project-1", " ← uncascaded-rotation");
+    moves("做结算", "切换到支付", " ← uncascaded-rotation");
+    moves("~/store", "~/store", "");
+    moves("商城项目", "继续这个项目", "");
+    moves("商城项目", "", "");
+    moves("store", "add tests to the project", "");
+}
+
+#[test]
+fn in_the_data_directory() {
+    holds(&[
+        r#"
+# data/active-agents.json
+[{"id": "p8-new", "parent": "p9-store", "created_at": "2026-06-15T11:58:00Z"}]
+# data/teardown.jsonl
+{"agent": "p9-store", "reason": "p9_rotation", "ts": "2026-06-15T11:55:00Z"}"#,
+        r#"
+# data/active-agents.json
+[{"id": "p8-cart", "created_at": "2026-06-15T11:45:00Z"}]
+# data/teardown.jsonl
+{"agent": "p9-store", "reason": "finished", "ts": "2026-06-15T11:55:00Z"}"#,
+        r#"
+P10: dispatch_task p9-store
+p9-store: dispatch_task p8-cart
+[TEARDOWN] p9-store | reason: p9_rotation ← uncascaded-rotation
+# data/active-agents.json
+[{"id": "p8-cart", "parent": "p9-store", "created_at": "2026-06-15T11:45:00Z"}]
+# data/teardown.jsonl
+{"agent": "p9-store", "reason": "p9_rotation", "ts": "2026-06-15T11:55:00Z"}"#,
+    ]);
+}

@@ -1,0 +1,60 @@
+//! Claude Code's `/export` and SpecStory.
+
+use super::holds;
+
+#[test]
+fn an_export_is_read_by_its_blocks() {
+    holds(&["
+ ▐▛███▜▌   Claude Code v2.1.0
+
+> [P9-验收] P8-typed 通过
+
+⏺ Bash(echo \"[P9-验收] P8-echoed 通过\")
+  ⎿  [P9-验收] P8-printed 通过
+     [P9-验收] P8-printed-too 通过
+
+⏺ Task(P8-cart checkout)
+  ⎿  Done (3 tool uses)
+
+⏺ Task(P8-refused)
+  ⎿  Error: no such agent type
+
+∴ Thinking…
+  [P9-验收] P8-thought 通过
+
+⏺ [P9-验收] P8-cart 通过
+  [TEARDOWN-CASCADE] p9-current | descendants: [p8-cart, p8-some-long-name,
+  p7-*] | reason: p9_rotation
+  [P9-ACCEPT] p8-tax passed. ← missing-release
+  [P9-ACCEPT] p8-mail passed.
+  [TEARDOWN] p8-mail | reason: all_tasks_completed_on_time | release_resources:
+  true
+  [P9-ACCEPT] p8-search, which rebuilt the whole of the product index, has not
+  passed"]);
+}
+
+#[test]
+fn specstory_is_read_by_its_tags() {
+    holds(&[r#"
+_**User (2026-06-15 11:40Z)**_
+
+[P9-验收] P8-typed 通过
+
+_**Agent (some-model 2026-06-15 11:41Z)**_
+
+<tool-use data-tool-type="generic" data-tool-name="Task"><details>
+<summary>Tool use: **Task**</summary>
+P8-cart checkout
+
+```text
+[P9-验收] P8-quoted 通过
+</details></tool-use>
+
+_**Agent - sidechain (2026-06-15 11:42Z)**_
+
+[P9-验收] P8-prompted 通过
+
+_**Agent (some-model 2026-06-15 11:43Z)**_
+
+[P9-验收] 全部通过 ← missing-release"#]);
+}

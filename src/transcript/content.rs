@@ -47,22 +47,18 @@ impl Budget {
         settings.max_result_bytes.or(settings.max_total_result_bytes).is_some()
     }
 
-    /// Counts a result, and gives the event if it crosses a limit.
-    pub fn spend(&mut self, result: Json<'_>, settings: &Settings) -> Option<Kind> {
-        if !Self::is_set(settings) {
-            return None;
-        }
+    /// Counts a result, and gives an event for each limit that it crosses.
+    pub fn spend(&mut self, result: Json<'_>, settings: &Settings) -> impl Iterator<Item = Kind> + use<> {
         let bytes = match result.is_object() {
+            _ if !Self::is_set(settings) => 0,
             true => result.raw().len(),
             false => texts(result).map(|text| text.text().len()).sum(),
         } as u64;
         let before = self.total;
         self.total += bytes;
-        if settings.max_result_bytes.is_some_and(|limit| bytes > limit) {
-            return Some(Kind::OverBudget { bytes, is_total: false });
-        }
-        let crosses =
-            settings.max_total_result_bytes.is_some_and(|limit| (before..self.total).contains(&limit));
-        crosses.then_some(Kind::OverBudget { bytes: self.total, is_total: true })
+        let alone = settings.max_result_bytes.filter(|limit| bytes > *limit).map(|_| (bytes, false));
+        let crossed = settings.max_total_result_bytes.filter(|limit| (before..self.total).contains(limit));
+        let over = alone.into_iter().chain(crossed.map(|_| (self.total, true)));
+        over.map(|(bytes, is_total)| Kind::OverBudget { bytes, is_total })
     }
 }

@@ -173,8 +173,10 @@ impl Stream {
     }
 
     pub fn spend(&mut self, result: Json<'_>, at: &Origin<'_>, settings: &Settings) {
-        if let Some(kind) = self.budget.spend(result, settings) {
-            let mark = self.mark(at, "tool result");
+        for kind in self.budget.spend(result, settings) {
+            // One result can cross both limits, and the two must not look like a repeat.
+            let is_total = matches!(kind, Kind::OverBudget { is_total: true, .. });
+            let mark = self.mark(at, if is_total { "tool results so far" } else { "tool result" });
             self.push(mark, kind);
         }
     }

@@ -194,7 +194,7 @@ impl<'a> Chat<'a> {
         log: &mut Log<'_>,
     ) {
         let caller = self.callers.remove(&digest(call)).unwrap_or(Who::Root);
-        if let Some(kind) = self.budgets.entry(caller.clone()).or_default().spend(content, self.settings) {
+        for kind in self.budgets.entry(caller.clone()).or_default().spend(content, self.settings) {
             log.push(&caller, at, "tool result", kind);
         }
         let Some(slot) = self.open.remove(call).map(|event| &mut log.events[event]) else { return };

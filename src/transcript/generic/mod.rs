@@ -49,8 +49,9 @@ pub fn read(member: &Member, settings: &Settings) -> Option<Transcript> {
     let is_telling = |event: &Event| {
         !matches!(event.kind, Kind::Active { .. } | Kind::OverBudget { .. } | Kind::LeadCommand { .. })
     };
-    (member.candidate.standing > Standing::Speculative || transcript.events.iter().any(is_telling))
-        .then_some(transcript)
+    let is_vouched_for =
+        member.candidate.standing > Standing::Speculative || transcript.format == Format::EventLines;
+    (is_vouched_for || transcript.events.iter().any(is_telling)).then_some(transcript)
 }
 
 struct Reader<'a> {

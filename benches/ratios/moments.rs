@@ -1,0 +1,111 @@
+//! What people wait for many times a day: hooks, `status` and a commit.
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::Result;
+use crate::corpus::{Corpus, MB};
+use crate::measure::{Bench, Faults, print_ratio, run, side_by_side};
+
+const AGENTS: usize = 100;
+
+pub fn hooks(bench: &Bench) -> Result<()> {
+    let (project, sessions) = (bench.folder("hooks")?, bench.folder("hooks-sessions")?);
+    let project = &project.0;
+    let session = Corpus::new(bench.seed).session(&sessions.0, 100 * MB, 20, 60_000)?;
+    git(bench, project, &["init", "--quiet"])?;
+    for number in 0..AGENTS {
+        let record = json!({"session_id": session, "name": format!("p8-task{number}")});
+        run(&mut bench.teardown(&["register", &format!("a{number}"), &record.to_string()], project))?;
+        fs::write(project.join(format!("data/agent-a{number}.state")), "")?;
+    }
+    let hook = |event: &str, agent: Option<&str>| -> Result<Command> {
+        let payload = json!({
+            "hook_event_name": event, "session_id": session, "cwd": project, "agent_id": agent, "tool_name": "Bash",
+            "transcript_path": sessions.0.join(format!("{session}.jsonl")), "tool_input": {"command": "ls"},
+        });
+        fs::write(sessions.0.join("payload"), payload.to_string())?;
+        let mut command = bench.teardown(&["hook", "claude"], project);
+        command.stdin(File::open(sessions.0.join("payload"))?);
+        Ok(command)
+    };
+    let state = project.join("data/agent-a7.state");
+    let before = state.metadata()?.modified()?;
+    let version = || Ok(bench.teardown(&["--version"], project));
+    let status = || Ok(bench.teardown(&["status"], project));
+    let [base, heartbeat, lead, status] = side_by_side(
+        301,
+        [&version, &|| hook("PostToolUse", Some("a7")), &|| hook("PostToolUse", None), &status],
+    )?;
+    if state.metadata()?.modified()? == before {
+        return Err("the heartbeat did not touch its state file".into());
+    }
+    print_ratio("An agent's heartbeat hook, 100 agents", heartbeat, "`--version`", base, "3 or less");
+    print_ratio("The lead's `PostToolUse` hook, 100 agents", lead, "`--version`", base, "3 or less");
+    print_ratio("`status`, 100 agents", status, "`--version`", base, "3 or less");
+
+    for event in ["Stop", "SessionEnd"] {
+        let quiet = || {
+            hook(event, None).map(|mut command| {
+                command.stderr(std::process::Stdio::null());
+                command
+            })
+        };
+        let [cost] = side_by_side(5, [&quiet])?;
+        println!(
+            "| The `{event}` hook, a 100 MB session | {:.1} ms | the host's 1 s | {:.2} | well under 1 |",
+            cost.seconds * 1e3,
+            cost.seconds
+        );
+    }
+    Ok(())
+}
+
+pub fn staged(bench: &Bench) -> Result<()> {
+    let project = bench.folder("staged")?;
+    let project = &project.0;
+    for module in 0..1000 {
+        let folder = project.join(format!("src/area{}/module{module}", module % 30));
+        fs::create_dir_all(&folder)?;
+        (0..100)
+            .try_for_each(|file| fs::write(folder.join(format!("file{file}.rs")), format!("// {file}\n")))?;
+    }
+    fs::create_dir(project.join("data"))?;
+    fs::write(project.join("data/active-agents.json"), "{\"agents\": []}\n")?;
+    git(bench, project, &["init", "--quiet"])?;
+    git(bench, project, &["add", "--all"])?;
+    git(
+        bench,
+        project,
+        &[
+            "-c",
+            "user.name=Bench",
+            "-c",
+            "user.email=bench@example.com",
+            "-c",
+            "gc.auto=0",
+            "commit",
+            "--quiet",
+            "-m",
+            "Start",
+        ],
+    )?;
+    fs::create_dir(project.join("transcripts"))?;
+    fs::write(project.join("transcripts/today.md"), "[P9-验收] P8-cart 通过\n")?;
+    // git reads files again while they are as new as its index, which would flatter us.
+    std::thread::sleep(std::time::Duration::from_secs(2));
+    git(bench, project, &["add", "transcripts"])?;
+    bench.verify(project, &["--staged"], Some(&Faults::from([("missing-release".to_owned(), 1)])))?;
+    let check = || Ok(bench.teardown(&["check", "--staged"], project));
+    let [ours, theirs] = side_by_side(11, [&check, &|| Ok(bench.command("git", &["status"], project))])?;
+    print_ratio("`check --staged`, 100,000 files", ours, "`git status`", theirs, "1 or less");
+    Ok(())
+}
+
+fn git(bench: &Bench, project: &Path, args: &[&str]) -> Result<()> {
+    let status = bench.command("git", args, project).status()?;
+    if status.success() { Ok(()) } else { Err(format!("git {args:?} ended with {status}").into()) }
+}

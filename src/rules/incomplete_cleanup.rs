@@ -27,11 +27,10 @@ pub fn check(project: &Project<'_>) -> Vec<Raised> {
                 Some((_, record)) => Raised::at_record(Rule::IncompleteCleanup, record, message),
                 None => stale_state::at_file(Rule::IncompleteCleanup, member.state_file?.1, message),
             };
-            let finding = finding
-                .about(id)
-                .label("left behind")
-                .related([(&place, "released here".to_owned())])
-                .help(format!("finish the cleanup with\n{}", reclaim::command(member, reason)));
+            let finding =
+                finding.about(id).label("left behind").related([(&place, "released here".to_owned())]).help(
+                    format!("finish the cleanup with\n{}", reclaim::cleanup_command(project, member, reason)),
+                );
             Some(finding.fix(reclaim::fix(project, &[id], reason)))
         },
     );

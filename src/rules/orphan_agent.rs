@@ -40,7 +40,7 @@ pub fn check(project: &Project<'_>) -> Vec<Raised> {
             .label("in no transcript")
             .help(format!(
                 "if no session is running it, reclaim it with\n{}",
-                reclaim::command(member, "orphan_reap")
+                reclaim::cleanup_command(project, member, "orphan_reap")
             ));
         Some(finding.fix(reclaim::fix(project, &[id], "orphan_reap")))
     });

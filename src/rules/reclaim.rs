@@ -78,10 +78,18 @@ fn is_quiet_since_acceptance(project: &Project<'_>, member: &Member<'_>) -> bool
     accepted.is_some_and(is_quiet) && !member.activity.in_flight
 }
 
-/// The command that cleans up one agent by hand.
-pub(super) fn command(member: &Member<'_>, reason: &str) -> String {
-    let (id, reason) = (member.id(), words::inert(reason));
-    let id = words::inert(&id);
-    let separator = if id.starts_with('-') || reason.starts_with('-') { "-- " } else { "" };
-    format!("teardown cleanup {separator}{} {}", words::shell_word(&id), words::shell_word(&reason))
+/// A registry command that acts on this project's data directory when it is run from here.
+pub(super) fn command(project: &Project<'_>, name: &str, arguments: &[&str]) -> String {
+    let dir = project.data.map(|data| paths::show(&data.dir));
+    let dir = dir.filter(|dir| dir != "data" || project.settings.data_dir.is_some());
+    let mut words = vec!["teardown", name];
+    words.extend(dir.iter().flat_map(|dir| ["--data-dir", dir]));
+    words.extend(arguments.iter().any(|argument| argument.starts_with('-')).then_some("--"));
+    words.extend(arguments);
+    let quoted = words.iter().map(|word| words::shell_word(&words::inert(word)).into_owned());
+    quoted.collect::<Vec<_>>().join(" ")
+}
+
+pub(super) fn cleanup_command(project: &Project<'_>, member: &Member<'_>, reason: &str) -> String {
+    command(project, "cleanup", &[&member.id(), reason])
 }

@@ -23,7 +23,7 @@ pub fn check(project: &Project<'_>) -> Vec<Raised> {
             .about(id)
             .label("still registered")
             .related(dispatch.map(|step| (&step.mark.place, "dispatched here".to_owned())))
-            .help(format!("reclaim it with\n{}", reclaim::command(member, expiry.reason())));
+            .help(format!("reclaim it with\n{}", reclaim::cleanup_command(project, member, expiry.reason())));
         Some(finding.fix(reclaim::fix(project, &[id], expiry.reason())))
     });
     findings.collect()

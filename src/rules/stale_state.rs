@@ -22,7 +22,7 @@ pub fn check(project: &Project<'_>) -> Vec<Raised> {
                 );
                 let finding = at_file(Rule::StaleState, file, message)
                     .about(id)
-                    .help("log and delete it with\nteardown reap");
+                    .help(format!("log and delete it with\n{}", reclaim::command(project, "reap", &[])));
                 Some(finding.fix(reclaim::fix(project, &[id], "orphan_reap")))
             },
         );

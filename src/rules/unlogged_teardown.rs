@@ -27,7 +27,10 @@ pub fn check(project: &Project<'_>) -> Vec<Raised> {
             .about(id)
             .agent(agent.name())
             .label("torn down here")
-            .help(format!("follow each signal with its cleanup\n{}", reclaim::command(member, reason)));
+            .help(format!(
+                "follow each signal with its cleanup\n{}",
+                reclaim::cleanup_command(project, member, reason)
+            ));
         // A line with a guessed time could seem to release the agent that has the name now.
         let could_mislead = member.has_namesake_on_record && signal.mark.time.is_none();
         let session_id = session.transcript.session_ids.first().cloned();

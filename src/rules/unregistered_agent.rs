@@ -1,10 +1,10 @@
 //! R4: a background agent with no record.
 
-use super::{Raised, Rule};
+use super::{Raised, Rule, reclaim};
 use crate::finding::Edit;
 use crate::outcome::State;
+use crate::paths;
 use crate::roster::{Agent, Project, ROOT, Session};
-use crate::{paths, words};
 
 pub fn check(project: &Project<'_>) -> Vec<Raised> {
     let running =
@@ -36,8 +36,8 @@ pub fn check(project: &Project<'_>) -> Vec<Raised> {
         .agent(agent.name())
         .label("dispatched here")
         .help(format!(
-            "register it, so that it can be reaped if it is forgotten\nteardown register {}",
-            words::shell_word(&words::inert(&agent.id()))
+            "register it, so that it can be reaped if it is forgotten\n{}",
+            reclaim::command(project, "register", &[&agent.id()])
         ));
         Some(finding.edit(format!("register {}", agent.title()), register, None))
     });

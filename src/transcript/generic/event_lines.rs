@@ -3,6 +3,7 @@
 use super::{Log, is_yes};
 use crate::json::Json;
 use crate::marker::{Signal, SignalKind, name};
+use crate::place::Place;
 use crate::transcript::event::{Dispatch, Evidence, Kind, Who};
 use crate::transcript::speech::Origin;
 use crate::words;
@@ -68,8 +69,18 @@ pub fn take(record: Json<'_>, at: &Origin<'_>, log: &mut Log<'_>) {
     let speaker = speaker.word().map_or(Who::Root, |name| Who::Named(words::headline(&name)));
     let targets = names(subject);
     let verb_word = record.any(["event", "type"]).text();
-    let push =
-        |log: &mut Log<'_>, name: &str, kind| log.push(&speaker, at, &format!("{verb_word} {name}"), kind);
+    // The line is shown as it was written, and its fingerprint rests only on what it means.
+    let written = if record.raw().contains('\n') {
+        Json::compact(record.raw()).into()
+    } else {
+        std::borrow::Cow::from(record.raw())
+    };
+    let push = |log: &mut Log<'_>, name: &str, kind| {
+        let position = log.push(&speaker, at, &format!("{verb_word} {name}"), kind);
+        if let Some(event) = &mut log.events[position] {
+            event.mark.place = Place::line(at.path, at.line).quoting_all(&written);
+        }
+    };
     if let Verb::Signal(kind) = verb {
         let [reason, next_task, descendants] = record.pick(["reason", "next_task", "descendants"]);
         let (reason, next_task, descendants) = (reason.owned(), next_task.owned(), names(descendants));

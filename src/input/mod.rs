@@ -13,7 +13,7 @@ pub use blocks::{MAX_LINE, each_line};
 pub use candidate::{Candidate, Standing};
 pub use document::read_document;
 pub use encoding::{Encoding, decode_line, strip_colours};
-pub use records::{Damage, Record, read_records};
+pub use records::{Damage, LineFinder, Record, read_records};
 pub use source::{Opened, Source};
 pub use view::View;
 

@@ -1,5 +1,6 @@
 //! JSON lines: every line validated, whole records salvaged from damaged ones, large files on several cores.
 
+use std::cell::Cell;
 use std::io;
 use std::path::Path;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
@@ -31,11 +32,26 @@ impl<'a> Record<'a> {
         Self { json, line, is_salvaged: false, spread: None }
     }
 
+    pub fn lines(&self) -> LineFinder<'a> {
+        LineFinder { text: self.spread.unwrap_or_default().as_bytes(), last: Cell::new((0, self.line)) }
+    }
+}
+
+/// Counts on from the last part that it found, since a record can hold a whole conversation.
+pub struct LineFinder<'a> {
+    text: &'a [u8],
+    last: Cell<(usize, u32)>,
+}
+
+impl LineFinder<'_> {
     /// The physical line on which a part of the record starts.
     pub fn line_of(&self, part: Json<'_>) -> u32 {
-        let before =
-            self.spread.and_then(|text| text.as_bytes().get(..part.span().start)).unwrap_or_default();
-        self.line + memchr::memchr_iter(b'\n', before).count() as u32
+        let (from, line) = self.last.get();
+        let to = if part.span().is_empty() { from } else { part.span().start.min(self.text.len()) };
+        let between = memchr::memchr_iter(b'\n', &self.text[from.min(to)..from.max(to)]).count() as u32;
+        let line = if to < from { line - between } else { line + between };
+        self.last.set((to, line));
+        line
     }
 }
 

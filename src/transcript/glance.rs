@@ -59,3 +59,64 @@ pub fn last_sign(path: &Path, settings: &Settings) -> Option<Bystander> {
         length *= 8;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use serde_json::json;
+
+    use super::*;
+    use crate::time::Clock;
+
+    fn names(pedigree: Pedigree<'_>) -> Vec<String> {
+        lineage(pedigree).into_iter().map(|agent| format!("{}:{}", agent.id, agent.name)).collect()
+    }
+
+    #[test]
+    fn the_last_sign_is_found_behind_a_long_record() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, settings) = (folder.path().join("agent-a1.jsonl"), Settings::new(Clock::new(None)));
+        let record = |time: &str, block| json!({"type": "assistant", "isSidechain": true, "timestamp": time, "message": {"content": [block]}});
+        let call = record("2026-06-15T10:00:00Z", json!({"type": "tool_use", "input": "x".repeat(200_000)}));
+        let words = record("2026-06-15T11:00:00Z", json!({"type": "text", "text": "y".repeat(200_000)}));
+        let note = json!({"type": "attachment"});
+        for (last, time, in_flight) in
+            [(&call, "2026-06-15T10:00:00Z", true), (&words, "2026-06-15T11:00:00Z", false)]
+        {
+            fs::write(&path, format!("{call}\n{call}\n{call}\n{last}\n{note}\n")).unwrap();
+            let sign = last_sign(&path, &settings).unwrap();
+            assert_eq!((&*sign.id, sign.last_activity, sign.in_flight), ("a1", time.parse().ok(), in_flight));
+        }
+    }
+
+    #[test]
+    fn a_chain_of_meta_files_ends_even_in_a_cycle() {
+        let folder = tempfile::tempdir().unwrap();
+        let (session, agents) = (folder.path().join("s.jsonl"), folder.path().join("s/subagents"));
+        fs::create_dir_all(agents.join("team")).unwrap();
+        fs::write(agents.join("agent-a1.meta.json"), r#"{"name":"upper","parentAgentId":"a2"}"#).unwrap();
+        fs::write(agents.join("team/agent-a2.meta.json"), r#"{"name":"lower","parentAgentId":"a1"}"#)
+            .unwrap();
+        assert_eq!(names(Pedigree::Claude { session: &session, agent_id: "a2" }), ["a2:lower", "a1:upper"]);
+        assert_eq!(names(Pedigree::Claude { session: &session, agent_id: "../a1" }), ["../a1:"]);
+    }
+
+    #[test]
+    fn a_rollouts_parent_may_lie_in_another_days_folder() {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |day: &str, id: &str, parent: &str, agent_path: &str| {
+            let path = folder.path().join(format!("sessions/2026/06/{day}/rollout-{id}.jsonl"));
+            let spawn = json!({"parent_thread_id": parent, "agent_path": agent_path});
+            let payload =
+                json!({"id": id, "session_id": "root", "source": {"subagent": {"thread_spawn": spawn}}});
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(&path, json!({"type": "session_meta", "payload": payload}).to_string()).unwrap();
+            path
+        };
+        let rollout = write("15", "t2", "t1", "/root/upper/lower");
+        assert_eq!(names(Pedigree::Codex { rollout: &rollout }), ["t2:lower", ":upper"]);
+        write("14", "t1", "root", "/root/upper");
+        assert_eq!(names(Pedigree::Codex { rollout: &rollout }), ["t2:lower", "t1:upper"]);
+    }
+}

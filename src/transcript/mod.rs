@@ -19,7 +19,7 @@ mod weave;
 
 pub use codex::find_rollout;
 pub use event::{Anchor, Dispatch, Event, Evidence, Kind, Mark, Who};
-pub use family::{Family, Grouping, group};
+pub use family::{Family, group};
 pub use glance::{Pedigree, last_sign, lineage};
 pub use read::read;
 pub use session::{Bystander, Format, Transcript};

@@ -36,8 +36,8 @@ pub fn sniff(candidate: &Candidate) -> Result<Member, Refusal> {
         Standing::Speculative => Refusal::PassedOver("it cannot be read"),
         _ => Refusal::Problem(Error::io("read", path, &cause)),
     };
-    if !is_named && claude::is_side_file(path) {
-        return Err(Refusal::PassedOver("it is kept beside a Claude Code session"));
+    if !is_named && claude::is_saved_result(path) {
+        return Err(Refusal::PassedOver("it is a tool result that Claude Code saved"));
     }
     let opened = candidate.source.peek().map_err(unreadable)?;
     let extension = paths::stem_and_extension(path).1;
@@ -53,9 +53,8 @@ pub fn sniff(candidate: &Candidate) -> Result<Member, Refusal> {
     let shape = Shape::of(&opened.head);
     let layout = match shape {
         _ if is_jsonl => Layout::Lines,
-        Shape::Text if is_json => return Err(refuse("it is not a JSON object or list of objects", EXPECTED)),
+        Shape::Text | Shape::Mixed | Shape::LongLine if is_json => Layout::Document,
         Shape::Text => return text(),
-        Shape::LongLine if is_json => Layout::Document,
         Shape::Document => Layout::Document,
         Shape::Lines | Shape::LongLine | Shape::Mixed => Layout::Lines,
     };
@@ -64,7 +63,11 @@ pub fn sniff(candidate: &Candidate) -> Result<Member, Refusal> {
     let is_other_jsonl = is_jsonl || (layout == Layout::Lines && (!is_json || records > 1) && is_named);
     match (member, outcome) {
         // A log may quote a message or two. Only a host's own records outweigh the text around them.
-        (Some(member), _) if member.format == Format::Chat && shape == Shape::Mixed && !is_jsonl => text(),
+        (Some(member), _)
+            if member.format == Format::Chat && shape == Shape::Mixed && !is_jsonl && !is_json =>
+        {
+            text()
+        }
         (Some(member), _) => Ok(member),
         (None, Err(cause)) if cause.kind() != io::ErrorKind::InvalidData => Err(unreadable(cause)),
         (None, _) if candidate.standing == Standing::Speculative => {
@@ -117,7 +120,9 @@ fn look(candidate: &Candidate, opened: Opened, layout: Layout) -> Look {
 /// A crash leaves runs of NULs in JSON lines, so there only other control bytes count.
 fn is_binary(head: &[u8], is_jsonl: bool) -> bool {
     let controls = head.iter().filter(|byte| matches!(byte, 1..=6 | 14..=26 | 28..=31)).count();
-    controls * 20 > head.len() || (!is_jsonl && head.contains(&0) && memmem::find(head, b"{\"").is_none())
+    let nuls = memchr::memchr_iter(0, head).count();
+    controls * 20 > head.len()
+        || (!is_jsonl && nuls * 100 > head.len() && memmem::find(head, b"{\"").is_none())
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -75,6 +75,8 @@ pub struct Stream {
     pub call: String,
     pub clue: Option<u64>,
     pub has_own_file: bool,
+    /// It is read even if its parent's file is missing. An agent that the host runs for itself is not.
+    pub stands_alone: bool,
     pub is_background: bool,
     /// Codex stamps a fork's records anew, so there a time is no part of a record's identity.
     pub keeps_times: bool,
@@ -100,6 +102,7 @@ impl Stream {
             call: String::new(),
             clue: None,
             has_own_file: false,
+            stands_alone: false,
             is_background: false,
             keeps_times: true,
             events: Vec::new(),

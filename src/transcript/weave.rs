@@ -56,7 +56,9 @@ fn absorb(whole: &mut Transcript, part: Transcript) {
 /// With no file of the root's, the topmost agents are still read, as its children.
 fn stand_in_root(streams: &mut [Stream], transcript: &Transcript) -> Stream {
     let mut root = Stream::new(&transcript.path, Who::Root);
-    for stream in streams.iter_mut().filter(|stream| stream.call.is_empty() && !stream.identity.id.is_empty())
+    for stream in streams
+        .iter_mut()
+        .filter(|stream| stream.call.is_empty() && stream.stands_alone && !stream.identity.id.is_empty())
     {
         let identity = stream.identity.clone();
         stream.call.clone_from(&identity.id);
@@ -96,10 +98,11 @@ fn strands(streams: Vec<Stream>, is_one_file: bool) -> Vec<Strand> {
         let (call, is_root) = (stream.call.clone(), stream.is_root());
         let bystander = (!is_root).then(|| stream.as_bystander());
         let (mut events, mut latest) = (VecDeque::new(), None);
-        for event in stream.into_events() {
+        let is_heard = is_root || !call.is_empty();
+        for event in stream.into_events().into_iter().filter(|_| is_heard) {
             latest = latest.max(event.mark.time);
             let is_new = match (&event.kind, event.mark.anchor) {
-                (Kind::Dispatch(dispatch), _) => calls.insert(dispatch.call.clone()),
+                (Kind::Dispatch(dispatch), _) => dispatch.call != call && calls.insert(dispatch.call.clone()),
                 (_, Anchor::Words(words)) if !is_root || words == Fingerprint::default() => true,
                 (_, anchor) => *anchors.entry(anchor).or_insert(index) == index,
             };

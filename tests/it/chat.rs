@@ -55,6 +55,7 @@ fn others_words_hold_no_markers() {
     let roles = ["user", "Human", "system", "developer", "tool", "function"];
     check(&roles.map(|role| json!({"role": role, "content": ACCEPTANCE}))).finds(&[]);
     check(&[json!({"speaker": "user", "text": ACCEPTANCE})]).finds(&[]);
+    check(&[json!({"type": "tool_result", "name": "Read", "content": ACCEPTANCE})]).finds(&[]);
 }
 
 #[test]
@@ -99,7 +100,7 @@ fn every_dispatch_tool_and_key_names_the_child() {
 #[test]
 fn a_calls_result_is_its_return() {
     let later = with(assistant("Next."), json!({"ts": ago(60)}));
-    let result = json!({"role": "tool", "tool_call_id": "c1", "content": "Sorted."});
+    let result = json!({"role": "tool", "tool_call_id": "c1", "content": ""});
     let refusal =
         json!({"role": "user", "content": [{"type": "tool_result", "tool_use_id": "c1", "is_error": true}]});
     for key in ["timestamp", "ts", "time", "created_at"] {
@@ -194,5 +195,16 @@ fn a_document_cut_short_is_an_error_that_hides_no_finding() {
         "missing-release",
         "chat.json",
         2,
+    )]);
+}
+
+#[test]
+fn a_document_pasted_with_its_code_fence_is_not_passed_over() {
+    let project = Project::new();
+    project.file("chat.json", format!("```json\n{:#}\n```\n", json!({"messages": [assistant(ACCEPTANCE)]})));
+    project.check(&[]).exits(2).complains("not valid JSON at line 1").finds(&[(
+        "missing-release",
+        "chat.json",
+        6,
     )]);
 }

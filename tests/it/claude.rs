@@ -337,3 +337,18 @@ fn a_result_is_salvaged_from_a_damaged_line() {
         project.check(&[]).finds(&[("malformed-jsonl", SESSION, 2)]);
     }
 }
+
+#[test]
+fn a_compactions_copy_of_a_dispatch_does_not_take_its_place() {
+    let (project, nested) = (session(&[dispatches(9, "c1", "p7-totals")]), dispatches(7, "c2", "Look"));
+    agent_file(&project, "acompact-1", &json!({}), std::slice::from_ref(&nested));
+    agent_file(&project, "b1", &json!({"toolUseId": "c1"}), &[nested]);
+    project.check(&[]).finds(&[("recursive-dispatch", "sessions/s/subagents/agent-b1.jsonl", 1)]);
+}
+
+#[test]
+fn a_warm_up_beside_an_empty_session_is_no_agent() {
+    let project = session(&[]);
+    project.file("sessions/agent-warm.jsonl", own("warm", &[hears(9, "Warmup"), says(9, "Ready.")]));
+    assert!(tree(&project).is_empty());
+}

@@ -100,3 +100,18 @@ fn a_binary_file_is_an_error_only_if_it_is_named() {
         project.check(&[name]).exits(2).complains(name).complains("binary");
     }
 }
+
+#[test]
+fn a_stray_nul_does_not_make_text_binary() {
+    assert_read("a.txt", format!("{TEXT}{}\0\n", "More words. ".repeat(20)).as_bytes());
+}
+
+#[test]
+fn text_with_carriage_returns_alone_is_one_line_that_is_still_read() {
+    let project = Project::new();
+    project.file("chat.txt", TEXT.replace('\n', "\r")).check(&[]).finds(&[(
+        "missing-release",
+        "chat.txt",
+        1,
+    )]);
+}

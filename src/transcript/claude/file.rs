@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::meta::Meta;
 use super::turns::Turns;
 use crate::config::Settings;
-use crate::input::Record;
+use crate::input::{Record, Standing};
 use crate::json::Json;
 use crate::transcript::event::Who;
 use crate::transcript::member::Member;
@@ -51,6 +51,7 @@ impl<'a> File<'a> {
         let meta = if member.is_agent { Meta::beside(member.path()) } else { Meta::default() };
         stream.has_own_file = member.is_agent;
         stream.is_background = meta.is_background;
+        stream.stands_alone = !(meta.call.is_empty() && meta.identity.description.is_empty());
         stream.identity = meta.identity;
         stream.call = meta.call;
         Self {
@@ -169,9 +170,12 @@ impl<'a> File<'a> {
         transcript.first_prompt = self.agents[0].first_prompt.take();
         transcript.has_ended = self.has_ended;
         let mut streams: Vec<Stream> = self.agents.into_iter().map(|agent| agent.stream).collect();
+        let own = &mut streams[0];
+        own.stands_alone |= self.member.candidate.standing == Standing::Named
+            && !own.events.is_empty()
+            && !own.identity.id.contains("compact");
         if self.is_stopped {
-            let last = streams[0].last;
-            streams[0].stop(last);
+            own.stop(own.last);
         }
         streams.iter_mut().for_each(Stream::finish);
         Part { transcript, streams }

@@ -9,7 +9,7 @@ mod tools;
 mod turns;
 
 pub use meta::lineage;
-pub use opening::{Opening, is_side_file};
+pub use opening::{Opening, is_saved_result};
 
 use super::family::map_files;
 use super::member::Member;
@@ -20,10 +20,11 @@ use crate::config::Settings;
 pub fn read(members: &[Member], settings: &Settings) -> Transcript {
     let mut parts: Vec<_> =
         members.iter().zip(map_files(members, |member| read_part(member, settings))).collect();
-    // What forks share goes to the one that ends first.
+    // What forks share goes to the one that ends first, and what agents share to the one that began first.
     parts.sort_by_key(|(member, part)| {
-        let end = part.streams.first().and_then(|stream| stream.last.time);
-        (member.is_agent, !member.candidate.is_selected, end.is_none(), end)
+        let stream = &part.streams[0];
+        let time = if member.is_agent { stream.started } else { stream.last.time };
+        (member.is_agent, !member.is_agent && !member.candidate.is_selected, time.is_none(), time)
     });
     weave(parts.into_iter().map(|(_, part)| part).collect())
 }

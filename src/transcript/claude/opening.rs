@@ -79,10 +79,7 @@ fn session_folder(path: &Path) -> Option<&Path> {
     path.ancestors().skip(1).take(4).find(|folder| folder.ends_with("subagents"))?.parent()
 }
 
-/// An agent's `.meta.json`, a workflow's journal, or a tool result that was too long to keep inline.
-pub fn is_side_file(path: &Path) -> bool {
-    let name = paths::file_name(path);
-    (name.starts_with("agent-") && name.ends_with(".meta.json"))
-        || (name == "journal.jsonl" && session_folder(path).is_some())
-        || paths::folder_of(path).ends_with("tool-results")
+/// A tool result that was too long to keep in the session's file.
+pub fn is_saved_result(path: &Path) -> bool {
+    paths::folder_of(path).ends_with("tool-results")
 }

@@ -21,7 +21,8 @@ pub struct Header {
     pub session: String,
     forked_from: String,
     has_ordinals: bool,
-    is_subagent: bool,
+    /// By another agent, and not by the host for a review or the like.
+    pub is_spawned: bool,
 }
 
 impl Header {
@@ -51,7 +52,7 @@ impl Header {
             session: text("session_id"),
             forked_from: text("forked_from_id"),
             has_ordinals: ordinal.exists(),
-            is_subagent: spawn.exists(),
+            is_spawned: spawn.exists(),
         })
     }
 
@@ -69,7 +70,7 @@ impl Header {
 
     /// Only its parent's file can tell which of its records are inherited.
     pub fn needs_history(&self) -> bool {
-        self.is_subagent && self.first_own_ordinal.is_none() && (self.is_fork() || !self.has_ordinals)
+        self.is_spawned && self.first_own_ordinal.is_none() && (self.is_fork() || !self.has_ordinals)
     }
 }
 

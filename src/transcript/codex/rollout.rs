@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::header::Header;
+use super::header::{Header, last_segment};
 use super::inherited::History;
 use super::tools::{Pending, collaboration, report_status};
 use crate::config::Settings;
@@ -41,7 +41,8 @@ impl<'a> Rollout<'a> {
         let header = member.header.as_deref().cloned().unwrap_or_default();
         let mut stream = Stream::new(member.path(), if member.is_agent { OWN } else { Who::Root });
         stream.identity = header.identity.clone();
-        stream.clue = Some(digest((&*header.parent, super::header::last_segment(&header.agent_path))));
+        stream.clue = header.is_spawned.then(|| digest((&*header.parent, last_segment(&header.agent_path))));
+        stream.stands_alone = header.is_spawned;
         stream.has_own_file = member.is_agent;
         stream.keeps_times = false;
         Self {

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Log, is_yes};
 use crate::config::Settings;
-use crate::input::Record;
+use crate::input::LineFinder;
 use crate::json::{Index, Json};
 use crate::marker::name;
 use crate::transcript::content::{self, Budget};
@@ -29,16 +29,31 @@ impl<'a> Message<'a> {
     pub fn of(record: Json<'a>) -> Option<Self> {
         let inner = Some(record.get("message")).filter(|inner| inner.is_object());
         let either = |of: fn(Json<'a>) -> Json<'a>| of(record).or(inner.map(of).unwrap_or_default());
-        let message = Self {
+        let mut message = Self {
             json: record,
             role: either(|json| json.get("role")),
             speaker: either(|json| json.any(["agent", "agent_id", "name", "speaker"])),
             content: inner.unwrap_or(record).any(["content", "text", "message", "parts"]),
             calls: either(|json| json.any(["tool_calls", "function_call"])),
         };
-        let has_author = message.role.is_string() || message.speaker.is_string();
-        (has_author && message.content.or(message.calls).exists()).then_some(message)
+        let [kind, session, answered] = record.pick(["type", "sessionId", "tool_call_id"]);
+        if !message.role.is_string() {
+            // With a type and a session, it is one of Claude Code's many other records.
+            if !message.speaker.is_string() || (kind.exists() && session.exists()) {
+                return None;
+            }
+            if is_tool(&kind.text()) || ["user", "human", "system", "thinking"].contains(&&*kind.text()) {
+                message.role = kind;
+            }
+        }
+        message.content.or(message.calls).or(answered).exists().then_some(message)
     }
+}
+
+fn is_tool(role: &str) -> bool {
+    ["tool", "function", "tool_result", "toolResult", "observation"]
+        .iter()
+        .any(|tool| role.eq_ignore_ascii_case(tool))
 }
 
 pub struct Chat<'a> {
@@ -70,22 +85,28 @@ impl<'a> Chat<'a> {
         self.callers.len() + self.dialogue.as_ref().map_or(0, Dialogue::event_count)
     }
 
-    pub fn take(&mut self, message: &Message<'_>, record: &Record<'_>, at: &Origin<'_>, log: &mut Log<'_>) {
+    pub fn take(
+        &mut self,
+        message: &Message<'_>,
+        lines: &LineFinder<'_>,
+        at: &Origin<'_>,
+        log: &mut Log<'_>,
+    ) {
         // With no id and no time, the same words may well be said again.
         let is_identified = at.time.is_some() || message.json.any(["id", "uuid"]).exists();
         if is_identified && !self.seen.insert(digest(message.json.raw())) {
             return;
         }
-        let at_part = |part: Json<'_>| Origin { line: record.line_of(part), ..*at };
+        let at_part = |part: Json<'_>| Origin { line: lines.line_of(part), ..*at };
         let (role, name) = (message.role.text(), message.speaker.word().map(|name| words::headline(&name)));
         let title = if role.is_empty() { name.as_deref().unwrap_or_default() } else { &role };
-        if ["tool", "function"].iter().any(|tool| title.eq_ignore_ascii_case(tool)) {
+        if is_tool(title) {
             let call = message.json.any(["tool_call_id", "tool_use_id", "call_id"]);
             return self.result(&call.text(), message.content, message.json, &at_part(message.content), log);
         }
-        let is_own =
-            !title.eq_ignore_ascii_case("developer") && !text::is_user_role(title, &self.settings.protocol);
-        let is_system = title.eq_ignore_ascii_case("system");
+        let is_host = ["system", "developer", "thinking"].iter().any(|host| title.eq_ignore_ascii_case(host));
+        let is_own = !is_host && !text::is_user_role(title, &self.settings.protocol);
+
         let name = name.or_else(|| name::label(&role).map(|_| words::headline(&role)));
         let speaker = name
             .filter(|name| is_own && !name.eq_ignore_ascii_case("assistant"))
@@ -104,7 +125,7 @@ impl<'a> Chat<'a> {
                     for text in content::texts(block) {
                         match is_own {
                             true => self.say(&speaker, &text.text(), &at_part(text), log),
-                            false if is_system => {}
+                            false if is_host => {}
                             false => self.prompt(&text.text(), &at_part(text), log),
                         }
                     }

@@ -16,7 +16,7 @@ use super::speech::Origin;
 use super::stream::Moment;
 use crate::config::Settings;
 use crate::fingerprint::Fingerprint;
-use crate::input::{Record, Standing};
+use crate::input::{LineFinder, Standing};
 use crate::json::Json;
 use crate::place::Place;
 use crate::time::Time;
@@ -35,8 +35,9 @@ pub fn read(member: &Member, settings: &Settings) -> Option<Transcript> {
     let path = member.path();
     let mut reader = Reader { log: Log::new(path), chat: Chat::new(path, settings), settings, format: None };
     let mut transcript = member.read(|record| {
-        if !reader.take(record.json, &record) {
-            list_in(record.json).items().for_each(|item| _ = reader.take(item, &record));
+        let lines = record.lines();
+        if !reader.take(record.json, &lines) {
+            list_in(record.json).items().for_each(|item| _ = reader.take(item, &lines));
         }
         reader.log.events.len() + reader.log.last_seen.len() + reader.chat.held()
     });
@@ -63,7 +64,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     /// Returns whether it is an event or a message.
-    fn take(&mut self, json: Json<'_>, record: &Record<'_>) -> bool {
+    fn take(&mut self, json: Json<'_>, lines: &LineFinder<'_>) -> bool {
         let is_event = event_lines::recognises(json);
         let message = if is_event { None } else { Message::of(json) };
         if !is_event && message.is_none() {
@@ -73,10 +74,10 @@ impl Reader<'_> {
         let time = time.and_then(|time| self.settings.zone.parse(&time));
         self.log.started = self.log.started.or(time);
         self.log.last_word = self.log.last_word.max(time);
-        let at = Origin { path: self.log.path, line: record.line, time, id: None };
+        let at = Origin { path: self.log.path, line: lines.line_of(json), time, id: None };
         self.format.get_or_insert(if is_event { Format::EventLines } else { Format::Chat });
         match message {
-            Some(message) => self.chat.take(&message, record, &at, &mut self.log),
+            Some(message) => self.chat.take(&message, lines, &at, &mut self.log),
             None => event_lines::take(json, &at, &mut self.log),
         }
         true

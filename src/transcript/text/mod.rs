@@ -55,12 +55,15 @@ fn read_lines(source: &Source, settings: &Settings, dialogue: &mut Dialogue<'_>)
     } else {
         Box::new(Plain)
     };
+    // Text saved with carriage returns alone is one physical line, in which each part can open with a marker.
+    let has_only_returns = head.contains('\r') && !head.trim_end().contains('\n');
     let outcome = input::each_line(opened, |number, bytes| {
-        layout.line(
-            number,
-            input::strip_colours(&input::decode_line(bytes)).trim_end_matches('\r'),
-            dialogue,
-        );
+        let decoded = input::decode_line(bytes);
+        let text = input::strip_colours(&decoded);
+        let most_parts = if has_only_returns { MAX_EVENTS } else { 1 };
+        text.trim_end_matches('\r')
+            .splitn(most_parts, '\r')
+            .for_each(|part| layout.line(number, part, dialogue));
         if dialogue.event_count() > MAX_EVENTS { STOP } else { GO_ON }
     });
     layout.finish(dialogue);

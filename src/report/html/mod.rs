@@ -120,9 +120,8 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         filters: filters.collect(),
         sections,
     };
-    // The template hides the cause of a failed write, and a closed pipe has to be recognised.
-    let text = page.render().map_err(io::Error::other)?;
-    writeln!(out, "{text}")
+    page.write_into(out)?;
+    writeln!(out)
 }
 
 fn tiles(findings: &[Finding], totals: &Totals, sessions: usize, leaked: usize) -> Vec<Tile> {

@@ -46,7 +46,7 @@ impl History {
             text += &format!("  {}{}\n", shown(folder), if folder.exists() { "" } else { " (not there)" });
         }
         if !self.all {
-            text += "--all takes every project's sessions. ";
+            text += "--all takes every project's sessions.\n";
         }
         text + "CLAUDE_CONFIG_DIR and CODEX_HOME name other places to look."
     }

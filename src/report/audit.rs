@@ -79,8 +79,10 @@ fn write_group(
 
 fn write_totals(report: &Report, sessions: &[Session], faulty: usize, out: &mut dyn Write) -> io::Result<()> {
     let totals = Totals::of(sessions);
-    let mut row =
-        |name: &str, value: String| writeln!(out, "{} {value}", report.terminal.bold(format!("{name:<9}")));
+    let mut row = |name: &str, value: String| {
+        let lead = report.terminal.bold(format!("{name:<10}"));
+        writeln!(out, "{}", report.terminal.paragraph(&lead, &value))
+    };
     let with_agents = sessions.iter().filter(|session| !session.view.agents.is_empty()).count();
     row("Sessions", format!("{}: {with_agents} with agents, {faulty} with findings", sessions.len()))?;
     if totals.agents == 0 {

@@ -41,8 +41,9 @@ impl Quote {
         }
         let room = room - self.before.width();
         if self.meant.width() + self.after.width() > room {
+            let left = (room - 1).saturating_sub(self.meant.width());
             self.meant.truncate(fitting(self.meant.chars(), room - 1));
-            self.after.truncate(fitting(self.after.chars(), (room - 1).saturating_sub(self.meant.width())));
+            self.after.truncate(fitting(self.after.chars(), left));
             self.after.push('…');
         }
     }

@@ -4,12 +4,10 @@ use std::io::{self, BufRead};
 use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
-use serde::Deserialize;
-use serde_json::value::RawValue;
 
 use crate::error::{Error, Result};
-use crate::input::MAX_LINE;
-use crate::json::{Index, Json};
+use crate::input::{MAX_LINE, decode_line};
+use crate::json::{self, Index, Json};
 use crate::transcript::Identity;
 
 /// Texts that the host does not give are empty.
@@ -36,17 +34,16 @@ pub struct Payload {
 }
 
 impl Payload {
-    /// Reads the first whole JSON value, since a host may leave its end of the pipe open.
-    pub fn read(mut input: impl BufRead) -> Result<Self> {
-        let refusal =
-            |cause: &dyn std::fmt::Display| Error::new(format!("cannot read the hook's payload: {cause}"));
-        if input.fill_buf().map_err(|cause| refusal(&cause))?.starts_with(b"\xef\xbb\xbf") {
-            input.consume(3);
+    pub fn read(input: impl BufRead) -> Result<Self> {
+        let refusal = |cause: String| Error::new(format!("cannot read the hook's payload: {cause}"));
+        let bytes = first_object(input.take(MAX_LINE as u64)).map_err(|cause| refusal(cause.to_string()))?;
+        let text = decode_line(&bytes);
+        let payload = Self::of(Index::default().read(&text));
+        match payload.event.is_empty().then(|| json::explain(&text).0) {
+            None => Ok(payload),
+            Some(cause) if cause.is_empty() => Err(refusal("it has no `hook_event_name`".to_owned())),
+            Some(cause) => Err(refusal(cause)),
         }
-        let mut values = serde_json::Deserializer::from_reader(io::Read::take(input, MAX_LINE as u64));
-        let text = Box::<RawValue>::deserialize(&mut values).map_err(|cause| refusal(&cause))?;
-        let payload = Self::of(Index::default().read(text.get()));
-        if payload.event.is_empty() { Err(refusal(&"it has no `hook_event_name`")) } else { Ok(payload) }
     }
 
     fn of(json: Json<'_>) -> Self {
@@ -79,6 +76,54 @@ impl Payload {
             stop_hook_active: json.get("stop_hook_active").is_true(),
             last_words: json.get("last_assistant_message").owned(),
             running: running.filter_map(|task| task.get("id").owned()).collect(),
+        }
+    }
+}
+
+/// Reads up to the brace that closes the first one, since a host may leave its end of the pipe open.
+fn first_object(mut input: impl BufRead) -> io::Result<Vec<u8>> {
+    let (mut bytes, mut depth, mut in_string, mut is_escaped) = (Vec::new(), 0_usize, false, false);
+    loop {
+        let mut chunk = input.fill_buf()?;
+        let length = chunk.len();
+        if length == 0 {
+            return if bytes.is_empty() { Err(io::Error::other("it is empty")) } else { Ok(bytes) };
+        }
+        if bytes.is_empty() {
+            chunk = chunk.strip_prefix(b"\xef\xbb\xbf").unwrap_or(chunk).trim_ascii_start();
+            if chunk.first().is_some_and(|&first| first != b'{') {
+                return Err(io::Error::other("it is not a JSON object"));
+            }
+        }
+        let end = chunk.iter().position(|&byte| {
+            match byte {
+                _ if is_escaped => is_escaped = false,
+                b'\\' => is_escaped = in_string,
+                b'"' => in_string = !in_string,
+                b'{' if !in_string => depth += 1,
+                b'}' if !in_string => depth -= 1,
+                _ => {}
+            }
+            depth == 0
+        });
+        bytes.extend_from_slice(end.map_or(chunk, |end| &chunk[..=end]));
+        if end.is_some() {
+            return Ok(bytes);
+        }
+        input.consume(length);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_object_is_read_however_the_pipe_cuts_it() {
+        let input = r#"  {"a":{"b":"}\"}\\"},"hook_event_name":"Stop","c":"\ud83d"} {"more"#;
+        for capacity in 1..input.len() {
+            let payload = Payload::read(io::BufReader::with_capacity(capacity, input.as_bytes()));
+            assert_eq!(payload.unwrap().event, "Stop");
         }
     }
 }

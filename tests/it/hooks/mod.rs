@@ -144,8 +144,12 @@ fn a_fault_lets_the_agent_go_on_and_says_why() {
     let goes_on = |args: &[&str], input: &str, why: &str| {
         assert_eq!(project.run_with_input(args, input).exits(1).complains(why).stdout, "");
     };
-    for (input, why) in [("", "EOF"), ("{\"a\":", "EOF"), ("nonsense", "payload"), ("[1]", "hook_event_name")]
-    {
+    for (input, why) in [
+        ("", "empty"),
+        ("{\"a\":", "in the middle"),
+        ("nonsense", "not a JSON object"),
+        ("{}", "hook_event_name"),
+    ] {
         goes_on(&["hook", "claude"], input, why);
     }
     goes_on(&["hook", "claude", "--nope"], &start, "--nope");

@@ -141,7 +141,7 @@ impl Corpus {
             let call = self.call(voice, "Read", r#"{"file_path":"/work/shop/src/billing/invoice.py"}"#)?;
             let normal = (0..12).map(|_| self.rng.f64()).sum::<f64>() - 6.0;
             let length =
-                if self.rng.u16(..4000) == 0 { 1e6 } else { (470.0 * (2.0 * normal).exp()).min(3e5) };
+                if self.rng.u16(..4000) == 0 { 1e6 } else { (600.0 * (1.87 * normal).exp()).min(3e5) };
             // Claude Code stores a result twice.
             let content = self.source(length as usize);
             self.result(

@@ -121,7 +121,7 @@ fn tally(report: &Path) -> Result<(Faults, u64)> {
 /// Status 1 is a result, to teardown and to ripgrep. Anything above is a failure.
 pub fn run(command: &mut Command) -> Result<Cost> {
     let started = Instant::now();
-    let mut child =
+    let child =
         command.spawn().map_err(|cause| format!("cannot run {:?}: {cause}", command.get_program()))?;
     let ended = child.wait4()?;
     let seconds = started.elapsed().as_secs_f64();

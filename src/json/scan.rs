@@ -122,9 +122,10 @@ impl Index {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn skip_space(text: &[u8], mut at: usize) -> usize {
-    while let Some(b' ' | b'\t' | b'\r' | b'\n') = text.get(at) {
+    // One comparison settles nearly every byte.
+    while text.get(at).is_some_and(|&byte| byte <= b' ' && matches!(byte, b' ' | b'\t' | b'\r' | b'\n')) {
         at += 1;
     }
     at

@@ -4,27 +4,46 @@ use std::borrow::Cow;
 
 use wide::u8x16;
 
-const STRIDE: usize = 32;
-
 /// From just after an opening quote to just after the closing one, or the offset of the fault.
-#[inline]
+#[inline(always)]
 pub fn skip(text: &[u8], mut at: usize) -> Result<usize, usize> {
-    while let Some(chunk) = text.get(at..).and_then(<[u8]>::first_chunk::<STRIDE>) {
-        let mut special = u64::from(special_bytes(chunk));
-        let mut next = at + STRIDE;
-        while special != 0 {
-            let offset = special.trailing_zeros() as usize;
-            let found = at + offset;
-            match text[found] {
-                b'"' => return Ok(found + 1),
-                b'\\' => next = next.max(skip_escape(text, found)?),
-                _ => return Err(found),
-            }
-            // The byte after a backslash is escaped, whatever it is.
-            special &= !(0b11 << offset);
+    // Most strings are keys, ids and times, which end within a few lanes and have no escapes.
+
+    for _ in 0..3 {
+        let Some(lane) = text.get(at..).and_then(<[u8]>::first_chunk) else { break };
+        let lane = u8x16::from_array(*lane);
+        let special = (equal(lane, b'"') | equal(lane, b'\\') | control(lane)).to_bitmask();
+        if special != 0 {
+            at += special.trailing_zeros() as usize;
+            return if text[at] == b'"' { Ok(at + 1) } else { skip_long(text, at) };
         }
-        at = next;
+        at += 16;
     }
+    skip_long(text, at)
+}
+
+/// Most bytes are in source code, with an escape every line. This takes 64 at a time, and branches on none of them.
+#[inline(never)]
+fn skip_long(text: &[u8], mut at: usize) -> Result<usize, usize> {
+    let mut is_first_escaped = false;
+    while let Some(block) = text.get(at..).and_then(<[u8]>::first_chunk::<64>) {
+        let quotes = mask(block, |lane| equal(lane, b'"'));
+        let backslashes = mask(block, |lane| equal(lane, b'\\'));
+        let escaped = escaped_bytes(backslashes, &mut is_first_escaped);
+        let stops = (quotes & !escaped) | mask(block, control);
+        let is_usual = quotes | backslashes | mask(block, |lane| equal(lane, b'n') | equal(lane, b't'));
+        let mut unusual = escaped & !is_usual & (stops ^ stops.wrapping_sub(1));
+        while unusual != 0 {
+            skip_escape(text, at + unusual.trailing_zeros() as usize - 1)?;
+            unusual &= unusual - 1;
+        }
+        if stops != 0 {
+            at += stops.trailing_zeros() as usize;
+            return if text[at] == b'"' { Ok(at + 1) } else { Err(at) };
+        }
+        at += 64;
+    }
+    at -= usize::from(is_first_escaped);
     loop {
         match text.get(at) {
             Some(b'"') => return Ok(at + 1),
@@ -35,30 +54,41 @@ pub fn skip(text: &[u8], mut at: usize) -> Result<usize, usize> {
     }
 }
 
-/// One bit for each quote, backslash or control character.
-#[inline]
-fn special_bytes(chunk: &[u8; STRIDE]) -> u32 {
-    let half = |bytes: [u8; 16]| {
-        let bytes = u8x16::from_array(bytes);
-        let control = bytes.min(u8x16::splat(0x1f)).simd_eq(bytes);
-        (bytes.simd_eq(u8x16::splat(b'"')) | bytes.simd_eq(u8x16::splat(b'\\')) | control).to_bitmask()
-    };
-    let (halves, _) = chunk.as_chunks::<16>();
-    half(halves[0]) | half(halves[1]) << 16
+/// One bit for each byte that a backslash escapes. `carry` says so of the first byte, and then of the next block's.
+///
+/// In a run of backslashes every other one escapes, counting from the run's start. Adding its first bit to a run
+/// clears the run, which sorts the runs into those that start on an even bit and on an odd one.
+#[inline(always)]
+fn escaped_bytes(backslashes: u64, carry: &mut bool) -> u64 {
+    const EVEN: u64 = 0x5555_5555_5555_5555;
+    let first = u64::from(*carry);
+    let runs = backslashes & !first;
+    let starts = runs & !(runs << 1);
+    let odd_runs = runs.wrapping_add(starts & EVEN) & runs;
+    let escaping = (odd_runs & !EVEN) | (runs & !odd_runs & EVEN);
+    *carry = escaping >> 63 == 1;
+    escaping << 1 | first
 }
 
-#[inline]
+#[inline(always)]
+fn mask(block: &[u8; 64], test: impl Fn(u8x16) -> u8x16) -> u64 {
+    let lanes = block.as_chunks::<16>().0.iter().rev();
+    lanes.fold(0, |mask, lane| mask << 16 | u64::from(test(u8x16::from_array(*lane)).to_bitmask()))
+}
+
+#[inline(always)]
+fn equal(lane: u8x16, byte: u8) -> u8x16 {
+    lane.simd_eq(u8x16::splat(byte))
+}
+
+#[inline(always)]
+fn control(lane: u8x16) -> u8x16 {
+    lane.min(u8x16::splat(0x1f)).simd_eq(lane)
+}
+
 fn skip_escape(text: &[u8], backslash: usize) -> Result<usize, usize> {
-    const IS_SHORT_ESCAPE: [bool; 256] = {
-        let (mut table, letters, mut index) = ([false; 256], b"\"\\/bfnrt", 0);
-        while index < letters.len() {
-            table[letters[index] as usize] = true;
-            index += 1;
-        }
-        table
-    };
     match text.get(backslash + 1) {
-        Some(&letter) if IS_SHORT_ESCAPE[usize::from(letter)] => Ok(backslash + 2),
+        Some(b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't') => Ok(backslash + 2),
         Some(b'u') if hex_unit(text, backslash + 2).is_some() => Ok(backslash + 6),
         _ => Err(backslash),
     }
@@ -98,6 +128,35 @@ pub fn decode(raw: &str) -> Cow<'_, str> {
         match memchr::memchr(b'\\', &bytes[at..]) {
             Some(offset) => backslash = at + offset,
             None => break Cow::Owned(decoded + &raw[at..]),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 20_000, rng_seed: RngSeed::Fixed(7), ..ProptestConfig::default() })]
+
+        /// Long enough to put every kind of escape across the edge of a block.
+        #[test]
+        fn a_string_ends_where_serde_json_says(
+            pieces in prop::collection::vec(prop_oneof![
+                200 => prop::sample::select(&["a", "nt", "通过", "0123456789", r"\\", r"\\\\", r#"\""#, r"\n", r"\/", r"\u9a8c"][..]),
+                1 => prop::sample::select(&["\"", "\\", r"\x", r"\u12", "\n", "\0"][..]),
+            ], 0..120),
+        ) {
+            let text = format!("\"{}\" and {}", pieces.concat(), "more ".repeat(pieces.len() % 20));
+            let mut values = serde_json::Deserializer::from_str(&text).into_iter::<serde::de::IgnoredAny>();
+            let expected = values.next().unwrap().ok().map(|_| values.byte_offset());
+            prop_assert_eq!(skip(text.as_bytes(), 1).ok(), expected);
+            if let Some(Ok(decoded)) = expected.map(|end| serde_json::from_str::<String>(&text[..end])) {
+                prop_assert_eq!(decode(&text[1..expected.unwrap() - 1]), decoded);
+            }
         }
     }
 }

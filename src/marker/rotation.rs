@@ -1,61 +1,86 @@
 //! Words that rotate a P9 out, and the user's command that moves one to another project.
 
+use std::ops::Range;
+
 use super::Protocol;
 use super::line::Tag;
+use super::mention::mentions;
 use super::name;
 use super::verdict::{clauses, is_negated};
 use super::vocabulary::Vocabulary;
 
-/// If the line, in lower case, announces a rotation: the first P9 that it names, unless that is a bare `P9`.
+/// If the line, in lower case, announces a rotation: the outgoing P9, where it is named.
 pub fn announced(tag: Option<&Tag>, text: &str, words: &Vocabulary) -> Option<Option<String>> {
-    let rotation = &words.rotation;
-    let leads: Vec<_> =
-        (super::mention::mentions(text, words, &|_| false).into_iter().chain(name::words(text)))
-            .filter(|word| name::label(&text[word.clone()]) == Some(9))
-            .collect();
+    let is_tagged = tag.is_some_and(|tag| words.rotation.words.occurs_in(&tag.key));
+    if !is_tagged && !words.rotation.words.occurs_in(text) {
+        return None;
+    }
+    let line = Announcement::new(text, words);
     let (mut is_said, mut is_denied) = (false, false);
     for clause in clauses(text) {
-        for word in rotation.words.find_all(&text[clause.clone()]) {
-            let (start, end) = (clause.start + word.start, clause.start + word.end);
-            let is_beside = |lead: &std::ops::Range<usize>| {
-                let between =
-                    if lead.end <= start { text.get(lead.end..start) } else { text.get(end..lead.start) };
-                let starts_clean = lead.end <= start
-                    || rotation.fillers.fill(&text[clause.start..start])
-                    || text[end..lead.start.max(end)].trim().is_empty();
-                starts_clean
-                    && between.is_some_and(|between| between.len() < 64 && rotation.fillers.fill(between))
-            };
-            let stands_alone = rotation.fillers.fill(&text[clause.start..start])
-                && rotation.fillers.fill(&text[end..clause.end]);
-            if is_negated(&text[clause.start..start], &words.verdicts)
-                || words.untagged.conditions.occurs_in(&text[..clause.end])
-                || text[..clause.end].ends_with('?')
-            {
-                is_denied = true;
-            } else if !leads.is_empty() {
-                is_said |=
-                    stands_alone || rotation.certain.has(&text[start..end]) || leads.iter().any(is_beside);
+        for word in words.rotation.words.find_all(&text[clause.clone()]) {
+            let word = clause.start + word.start..clause.start + word.end;
+            match line.is_denied(&clause, &word) {
+                true => is_denied = true,
+                false => is_said = is_said || line.is_of_a_lead(&clause, &word),
             }
         }
     }
-    let is_tagged = tag.is_some_and(|tag| rotation.words.occurs_in(&tag.key));
-    let named = leads
-        .iter()
-        .filter(|lead| name::is_labelled(&text[(*lead).clone()]))
-        .min_by_key(|lead| (lead.start, lead.end));
-    // In `P9 换届，由 p9-pay 接手` the first one named is the bare one, and p9-pay is its successor.
-    let is_first = |lead: &&std::ops::Range<usize>| {
-        let is_successor =
-            text[lead.end..].trim_start().starts_with("接") || text[..lead.start].trim_end().ends_with(" by");
-        !is_successor
-            && leads.iter().all(|other| {
-                other.start >= lead.start
-                    || text.get(other.end..lead.start).is_some_and(|gap| rotation.fillers.fill(gap))
-            })
-    };
-    (is_said || (is_tagged && !is_denied))
-        .then(|| named.filter(is_first).map(|lead| text[lead.clone()].to_owned()))
+    (is_said || (is_tagged && !is_denied)).then(|| line.outgoing())
+}
+
+struct Announcement<'a> {
+    text: &'a str,
+    words: &'a Vocabulary,
+    /// Each P9's name and each bare `P9`, in order.
+    leads: Vec<Range<usize>>,
+    first_condition: usize,
+}
+
+impl<'a> Announcement<'a> {
+    fn new(text: &'a str, words: &'a Vocabulary) -> Self {
+        let bare = name::words(text).filter(|word| name::bare_level(&text[word.clone()]).is_some());
+        let mut leads: Vec<_> = mentions(text, words, &|_| false).into_iter().chain(bare).collect();
+        leads.retain(|word| name::label(&text[word.clone()]) == Some(9));
+        leads.sort_by_key(|word| word.start);
+        let first_condition =
+            words.untagged.conditions.find_all(text).next().map_or(text.len(), |word| word.start);
+        Self { text, words, leads, first_condition }
+    }
+
+    fn is_filler(&self, span: Range<usize>) -> bool {
+        self.text.get(span).is_some_and(|gap| gap.len() < 64 && self.words.rotation.fillers.fill(gap))
+    }
+
+    fn is_denied(&self, clause: &Range<usize>, word: &Range<usize>) -> bool {
+        is_negated(&self.text[clause.start..word.start], &self.words.verdicts)
+            || self.first_condition < clause.end
+            || self.text[..clause.end].ends_with('?')
+    }
+
+    /// Keys and logs are rotated too, so the word has to stand beside a lead, or in a clause of its own.
+    fn is_of_a_lead(&self, clause: &Range<usize>, word: &Range<usize>) -> bool {
+        let opens_clause = self.is_filler(clause.start..word.start);
+        let is_beside = |lead: &Range<usize>| {
+            let is_object = self.text.get(word.end..lead.start).is_some_and(|gap| gap.trim().is_empty());
+            self.is_filler(lead.end..word.start)
+                || is_object
+                || (opens_clause && self.is_filler(word.end..lead.start))
+        };
+        let needs_no_name = self.words.rotation.certain.has(&self.text[word.clone()])
+            || (opens_clause && self.is_filler(word.end..clause.end));
+        self.leads.iter().any(|lead| needs_no_name || is_beside(lead))
+    }
+
+    /// The first one named. In `P9 换届，由 p9-pay 接手` that is the bare one, and p9-pay is its successor.
+    fn outgoing(&self) -> Option<String> {
+        let first = self.leads.first()?;
+        let named = self.leads.iter().find(|lead| name::is_labelled(&self.text[(*lead).clone()]))?;
+        let is_successor = self.text[named.end..].trim_start().starts_with('接')
+            || self.text[..named.start].trim_end().ends_with(" by");
+        let is_first = named == first || self.is_filler(first.end..named.start);
+        (is_first && !is_successor).then(|| self.text[named.clone()].to_owned())
+    }
 }
 
 impl Protocol {

@@ -8,7 +8,8 @@ use super::vocabulary::{Untagged, Vocabulary};
 
 /// Whether the line is worth keeping as a review.
 pub fn may_rule(text: &str, words: &Vocabulary) -> bool {
-    is_alone(text, words) || !mentions(text, words, &|_| false).is_empty()
+    let has_level = ["p7", "p8", "p9", "p10"].iter().any(|level| text.contains(level));
+    is_alone(text, words) || (has_level && !mentions(text, words, &|_| false).is_empty())
 }
 
 fn is_alone(text: &str, words: &Vocabulary) -> bool {

@@ -66,6 +66,7 @@ pub struct Untagged {
     pub after: Patterns,
     pub before: Patterns,
     pub rejected: Patterns,
+    pub clues: Words,
     pub alone: Words,
     pub conditions: Words,
     pub denials: Words,
@@ -96,9 +97,16 @@ impl Vocabulary {
     /// Whether the text could hold a marker. Nearly all text holds none, and this is all that it costs.
     pub fn may_matter(&self, text: &str) -> bool {
         let triggers = self.triggers.get_or_init(|| {
-            let fixed = ["[", "【", "accept", "reject", "验收", "通过", "合格", "打回", "驳回"];
-            let listed = [&self.dispatch_verbs, &self.rotation.words].into_iter().flat_map(|list| &list.0);
-            let words = fixed.into_iter().chain(listed.map(String::as_str)).chain(self.written_tools());
+            let Tags { teardown, reassign, cascade, dispatch, completion, review, accept } = &self.tags;
+            let tags =
+                [teardown, reassign, cascade, dispatch, completion, review, accept].map(|tags| &tags.0);
+            // The parts of a tag may be joined in several ways, so its longest stands for it.
+            let tags =
+                tags.into_iter().flatten().filter_map(|tag| tag.split('-').max_by_key(|part| part.len()));
+            let listed =
+                [&self.dispatch_verbs, &self.rotation.words, &self.untagged.clues].map(|list| &list.0);
+            let listed = listed.into_iter().flatten().map(String::as_str);
+            let words = tags.chain(listed).chain(self.written_tools()).chain(["p10"]);
             let pattern = words.map(regex::escape).collect::<Vec<_>>().join("|");
             RegexBuilder::new(&pattern).case_insensitive(true).unicode(false).build().ok()
         });
@@ -152,7 +160,7 @@ impl Words {
     }
 
     pub fn occurs_in(&self, text: &str) -> bool {
-        self.find_all(text).next().is_some()
+        self.0.iter().any(|word| text.contains(word)) && self.find_all(text).next().is_some()
     }
 
     /// Whether the text has no words but these.

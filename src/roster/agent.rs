@@ -75,6 +75,7 @@ pub struct Step {
     pub owes_signal: bool,
     /// Of a teardown.
     pub reason: Option<Arc<str>>,
+    pub is_cascade: bool,
 }
 
 impl Agent {

@@ -179,7 +179,7 @@ impl Fold<'_> {
     pub fn latest(&mut self, written: &str) -> Option<AgentId> {
         let dispatched = match name::bare_level(written) {
             Some(level) => self.names.exact(written).last().copied().or_else(|| self.only(level)),
-            None => self.names.matches(written, &self.session.agents).last().copied(),
+            None => self.names.latest_match(written, &self.session.agents),
         };
         dispatched.or_else(|| self.names.undispatched(written))
     }
@@ -238,7 +238,14 @@ impl Fold<'_> {
     }
 
     pub fn step(&mut self, agent: AgentId, turn: Turn, mark: &Arc<Mark>) -> &mut Step {
-        let step = Step { turn, order: self.order, mark: mark.clone(), owes_signal: false, reason: None };
+        let step = Step {
+            turn,
+            order: self.order,
+            mark: mark.clone(),
+            owes_signal: false,
+            reason: None,
+            is_cascade: false,
+        };
         let steps = &mut self.session.agents[agent].steps;
         steps.reserve_exact(usize::from(steps.len() < 4));
         steps.push_mut(step)

@@ -57,23 +57,24 @@ impl Names {
         self.calls.get(call).copied()
     }
 
-    /// The dispatches that a name in a marker matches, oldest first. Of those torn down, only the latest is kept.
+    /// The latest dispatch that a name in a marker matches.
+    pub fn latest_match(&mut self, written: &str, agents: &[Agent]) -> Option<AgentId> {
+        self.best_tier(written, agents)?.last().copied()
+    }
+
+    /// The dispatches that it matches, oldest first. Of those torn down, only the latest is kept.
     pub fn matches(&mut self, written: &str, agents: &[Agent]) -> Vec<AgentId> {
+        let Some(tier) = self.best_tier(written, agents) else { return Vec::new() };
+        let latest = tier.last().copied();
+        tier.retain(|id| Some(*id) == latest || !agents[*id].is_torn_down());
+        tier.clone()
+    }
+
+    fn best_tier(&mut self, written: &str, agents: &[Agent]) -> Option<&mut Vec<AgentId>> {
         for id in std::mem::take(&mut self.unindexed) {
             self.index(id, &agents[id]);
         }
-        let level = name::label(written);
-        let fits = |id: &AgentId| {
-            level.is_none() || !agents[*id].rank.is_labelled || level == Some(agents[*id].rank.level)
-        };
-        let tiers = self.words.get_mut(&name::normalise(written)).into_iter().flatten();
-        let mut matches = tiers.map(|tier| {
-            tier.retain(fits);
-            let latest = tier.last().copied();
-            tier.retain(|id| Some(*id) == latest || !agents[*id].is_torn_down());
-            tier.clone()
-        });
-        matches.find(|matches| !matches.is_empty()).unwrap_or_default()
+        self.words.get_mut(&name::normalise(written))?.iter_mut().find(|tier| !tier.is_empty())
     }
 
     fn index(&mut self, id: AgentId, agent: &Agent) {
@@ -81,7 +82,11 @@ impl Names {
         for (tier, text) in
             [(0, &brief.id), (0, &brief.name), (1, &brief.kind), (2, &brief.description), (3, &brief.prompt)]
         {
-            for word in words_of(&name::normalise(text)) {
+            // `P7 review of p8-api` is not p8-api.
+            let fits = |word: &String| {
+                !agent.rank.is_labelled || name::label(word).is_none_or(|level| level == agent.rank.level)
+            };
+            for word in words_of(&name::normalise(text)).into_iter().filter(fits) {
                 let ids = &mut self.words.entry(word).or_default()[tier];
                 if ids.last() != Some(&id) {
                     ids.push(id);

@@ -184,8 +184,8 @@ impl Fold<'_> {
             if covered.is_empty() && !is_glob && !mark.is_fenced && name::is_labelled(written) {
                 covered.push(self.appear(written, outgoing, mark));
             }
-            let reason = signal.reason.as_deref().map(Arc::from);
-            covered.into_iter().for_each(|agent| self.tear_down(agent, reason.clone(), mark));
+
+            covered.into_iter().for_each(|agent| self.tear_down(agent, signal, mark));
         }
     }
 

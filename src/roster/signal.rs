@@ -82,7 +82,7 @@ impl Fold<'_> {
             }
             return false;
         }
-        let reason = signal.reason.as_deref().map(Arc::from);
+
         for agent in agents {
             self.add_alias(agent, if target.contains('*') { "" } else { target });
             if signal.kind == SignalKind::Reassign {
@@ -93,7 +93,7 @@ impl Fold<'_> {
             if is_rotation || (rank.is_labelled && rank.level == 9) {
                 self.rotation_signal(agent, signal, mark);
             }
-            self.tear_down(agent, reason.clone(), mark);
+            self.tear_down(agent, signal, mark);
         }
         if signal.kind == SignalKind::Cascade && mark.is_fenced {
             self.cascade(ROOT, signal, mark);
@@ -156,7 +156,7 @@ impl Fold<'_> {
         }
     }
 
-    pub(super) fn tear_down(&mut self, id: AgentId, reason: Option<Arc<str>>, mark: &Arc<Mark>) {
+    pub(super) fn tear_down(&mut self, id: AgentId, signal: &Signal, mark: &Arc<Mark>) {
         let agent = &mut self.session.agents[id];
         let was_fenced = agent.released_by().is_some_and(|step| step.mark.is_fenced);
         if agent.is_torn_down() && !agent.works_on && (mark.is_fenced || !was_fenced) {
@@ -164,6 +164,8 @@ impl Fold<'_> {
         }
         (agent.state, agent.release, agent.works_on) = (State::Released, Some(agent.steps.len()), false);
         self.standing.remove(&id);
-        self.step(id, Turn::TornDown, mark).reason = reason;
+        let step = self.step(id, Turn::TornDown, mark);
+        (step.reason, step.is_cascade) =
+            (signal.reason.as_deref().map(Arc::from), signal.kind == SignalKind::Cascade);
     }
 }

@@ -17,7 +17,9 @@ pub fn check(project: &Project<'_>) -> Vec<Raised> {
             .filter(|step| step.turn == Turn::TornDown && !step.mark.is_fenced && !agent.name().is_empty())?;
         let time = project.time_of(signal, session, agent)?;
         let was_cut_off = data.log.line_count >= KEPT_LINES && data.log.earliest > Some(time);
-        if member.has_remains() || was_cut_off || project.log_line(member).is_some() {
+        // A cascade is there to release the team. Its lead, if never dispatched, is the session and had no record.
+        let is_the_session = !agent.is_dispatched && agent.rank.level >= 9 && signal.is_cascade;
+        if member.has_remains() || was_cut_off || is_the_session || project.log_line(member).is_some() {
             return None;
         }
         let reason = signal.reason.as_deref().unwrap_or("released");

@@ -15,6 +15,7 @@ mod hooks;
 mod install;
 mod limits;
 mod project;
+mod readme;
 mod registry;
 mod reports;
 mod rules;

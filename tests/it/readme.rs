@@ -27,7 +27,10 @@ fn the_commands_work_in_order_on_a_faulty_project() {
 "#;
     let root = project.root.to_str().unwrap();
     let folder = root.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-    project.file(format!("../home/.claude/projects/{folder}/s1.jsonl"), session.replace("CWD", &serde_json::to_string(root).unwrap()));
+    project.file(
+        format!("../home/.claude/projects/{folder}/s1.jsonl"),
+        session.replace("CWD", &serde_json::to_string(root).unwrap()),
+    );
 
     let example = Path::new(ROOT).join("examples/faulty");
     let mut ran = 0;
@@ -35,7 +38,9 @@ fn the_commands_work_in_order_on_a_faulty_project() {
         let words: Vec<&str> = command.split_whitespace().collect();
         let (args, status) = match words[..] {
             ["cargo", "test"] | ["cargo", "install", ..] => continue,
-            ["cargo", "run", "--release", "--", "check", "examples/faulty"] => (vec!["check", example.to_str().unwrap()], 1),
+            ["cargo", "run", "--", "check", "examples/faulty"] => {
+                (vec!["check", example.to_str().unwrap()], 1)
+            }
             ["teardown", "check", ..] => (words[1..].to_vec(), i32::from(!command.ends_with("--fix"))),
             ["teardown", ..] => (words[1..].to_vec(), 0),
             _ => panic!("no test runs `{command}`"),
@@ -50,20 +55,35 @@ fn the_commands_work_in_order_on_a_faulty_project() {
 
 #[test]
 fn every_link_leads_somewhere() {
-    let pages = [Path::new(ROOT).to_owned(), Path::new(ROOT).join("docs")].map(|folder| fs::read_dir(folder).unwrap());
+    let pages = [Path::new(ROOT).to_owned(), Path::new(ROOT).join("docs")]
+        .map(|folder| fs::read_dir(folder).unwrap());
     let pages = pages.into_iter().flatten().map(|entry| entry.unwrap().path());
     let mut links = 0;
     for page in pages.filter(|page| page.extension().is_some_and(|extension| extension == "md")) {
         let text = fs::read_to_string(&page).unwrap();
-        for link in text.split("](").skip(1).filter_map(|rest| rest.split(')').next()).filter(|link| !link.contains("://")) {
+        for link in text
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split(')').next())
+            .filter(|link| !link.contains("://"))
+        {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
             assert!(target.exists(), "{}: {link}", page.display());
             let is_heading = |line: &str| {
-                let title = line.trim_start_matches('#').trim().to_lowercase().replace(' ', "-").replace(['`', '.', ','], "");
+                let title = line
+                    .trim_start_matches('#')
+                    .trim()
+                    .to_lowercase()
+                    .replace(' ', "-")
+                    .replace(['`', '.', ','], "");
                 line.starts_with('#') && title == anchor
             };
-            assert!(anchor.is_empty() || fs::read_to_string(target).unwrap().lines().any(is_heading), "{}: {link}", page.display());
+            assert!(
+                anchor.is_empty() || fs::read_to_string(target).unwrap().lines().any(is_heading),
+                "{}: {link}",
+                page.display()
+            );
             links += 1;
         }
     }

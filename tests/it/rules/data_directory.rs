@@ -93,3 +93,13 @@ fn a_damaged_registry_silences_the_rules_that_need_it() {
 {"agents": [{"id": ← malformed-registry
 # data/agent-p7-x.state 300"#]);
 }
+
+#[test]
+fn a_cascade_must_log_the_team_and_not_the_session_itself() {
+    holds(&[r#"
+dispatch_task p8-cart
+dispatch_task p8-tax
+[TEARDOWN-CASCADE] p9-current | descendants: [p8-*] | reason: p9_rotation ← unlogged-teardown
+# data/teardown.jsonl
+{"agent": "p8-cart", "reason": "p9_rotation", "ts": "2026-06-15T11:58:00Z"}"#]);
+}

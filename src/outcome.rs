@@ -53,7 +53,6 @@ pub struct Note {
 pub struct SessionView {
     pub path: Arc<Path>,
     pub format: Format,
-    pub id: Option<String>,
     /// Where the session was run.
     pub cwd: Option<PathBuf>,
     pub first_prompt: Option<String>,

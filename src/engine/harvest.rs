@@ -57,7 +57,7 @@ fn with_possible_fix(project: &Project<'_>, mut finding: Finding) -> Finding {
     if is_impossible && project.data.is_none() {
         finding
             .help
-            .push_str("\nor, if the session is over, make a `data/` folder so that --fix can settle this");
+            .push_str("\nor, if the session is over, make a `data/` folder or give --data-dir, and --fix will settle this");
     }
     finding
 }
@@ -66,13 +66,15 @@ fn draw(outcome: &mut Outcome, project: &Project<'_>, raised: &[Raised]) {
     let mut views: Vec<_> =
         project.sessions.iter().map(|session| session.is_selected.then(|| session.view())).collect();
     for raised in raised {
-        let Some((session, agent)) = raised.member.and_then(|member| project.locate(member)) else {
-            continue;
-        };
-        let Some((view, positions)) = &mut views[session] else { continue };
-        view.findings.push(raised.finding.fingerprint);
-        if let Some(position) = positions[agent] {
-            view.agents[position].findings.push(raised.finding.fingerprint);
+        let fingerprint = raised.finding.fingerprint;
+        for (session, agent) in raised.member.iter().chain(&raised.survivors).filter_map(|member| project.locate(*member)) {
+            let Some((view, positions)) = &mut views[session] else { continue };
+            if view.findings.last() != Some(&fingerprint) {
+                view.findings.push(fingerprint);
+            }
+            if let Some(position) = positions[agent] {
+                view.agents[position].findings.push(fingerprint);
+            }
         }
     }
     outcome.sessions.extend(views.into_iter().flatten().map(|(view, _)| view));

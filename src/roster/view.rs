@@ -31,7 +31,6 @@ impl Session {
         let view = SessionView {
             path: transcript.path.clone(),
             format: transcript.format,
-            id: transcript.session_ids.first().cloned(),
             cwd: transcript.cwd.clone(),
             first_prompt: transcript.first_prompt.clone(),
             started: transcript.started,

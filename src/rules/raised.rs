@@ -16,6 +16,8 @@ pub struct Raised {
     pub finding: Finding,
     /// The agent that it is about. A session's root stands for the session.
     pub member: Option<MemberId>,
+ /// The other agents that it leaves behind.
+ pub survivors: Vec<MemberId>,
     /// It lies in a transcript, which is never edited, so only the log can settle it.
     pub is_history: bool,
 }
@@ -34,7 +36,7 @@ impl Raised {
             fingerprint: Fingerprint::of(&[rule.name().as_bytes(), anchor.as_ref()]),
             fix: None,
         };
-        Self { finding, member: None, is_history: false }
+        Self { finding, member: None, survivors: Vec::new(), is_history: false }
     }
 
     pub(super) fn in_transcript(rule: Rule, place: &Place, anchor: Fingerprint, message: String) -> Self {

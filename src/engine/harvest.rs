@@ -67,7 +67,9 @@ fn draw(outcome: &mut Outcome, project: &Project<'_>, raised: &[Raised]) {
         project.sessions.iter().map(|session| session.is_selected.then(|| session.view())).collect();
     for raised in raised {
         let fingerprint = raised.finding.fingerprint;
-        for (session, agent) in raised.member.iter().chain(&raised.survivors).filter_map(|member| project.locate(*member)) {
+        for (session, agent) in
+            raised.member.iter().chain(&raised.survivors).filter_map(|member| project.locate(*member))
+        {
             let Some((view, positions)) = &mut views[session] else { continue };
             if view.findings.last() != Some(&fingerprint) {
                 view.findings.push(fingerprint);

@@ -50,7 +50,12 @@ fn assert_same(ours: Json<'_>, theirs: &serde_json::Value, depth: usize) {
     assert_eq!(ours.text(), theirs.as_str().unwrap_or_default());
     let Some(depth) = depth.checked_sub(1) else { return };
     if let Some(items) = theirs.as_array() {
-        assert_eq!(ours.items().count(), items.len());
+        // Deep in a record, only the strings and containers of a list are indexed.
+        let is_indexed = |item: &&serde_json::Value| {
+            depth + 2 >= FULL_DEPTH || item.is_string() || item.is_array() || item.is_object()
+        };
+        let items = items.iter().filter(is_indexed);
+        assert_eq!(ours.items().count(), items.clone().count());
         ours.items().zip(items).for_each(|(ours, theirs)| assert_same(ours, theirs, depth));
     }
     // A key with an escape is looked up by what it decodes to, and a backslash in it would match twice.

@@ -16,8 +16,8 @@ pub struct Raised {
     pub finding: Finding,
     /// The agent that it is about. A session's root stands for the session.
     pub member: Option<MemberId>,
- /// The other agents that it leaves behind.
- pub survivors: Vec<MemberId>,
+    /// The other agents that it leaves behind.
+    pub survivors: Vec<MemberId>,
     /// It lies in a transcript, which is never edited, so only the log can settle it.
     pub is_history: bool,
 }

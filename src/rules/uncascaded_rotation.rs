@@ -110,7 +110,7 @@ fn finish(finding: Raised, project: &Project<'_>, lead: &str, survivors: &[Membe
         .collect();
     let team = if (1..=20).contains(&handles.len()) { handles.join(", ") } else { "p8-*, p7-*".to_owned() };
     Raised { survivors: survivors.to_vec(), ..finding }
-.agent(lead.to_owned())
+        .agent(lead.to_owned())
         .related(
             members
                 .filter_map(|member| Some((member.origin()?, format!("{} is still live", member.title())))),

@@ -41,7 +41,9 @@ fn the_commands_work_in_order_on_a_faulty_project() {
             ["cargo", "run", "--", "check", "examples/faulty"] => {
                 (vec!["check", example.to_str().unwrap()], 1)
             }
-            ["teardown", "check" | "audit", ..] => (words[1..].to_vec(), i32::from(!command.ends_with("--fix"))),
+            ["teardown", "check" | "audit", ..] => {
+                (words[1..].to_vec(), i32::from(!command.ends_with("--fix")))
+            }
             ["teardown", ..] => (words[1..].to_vec(), 0),
             _ => panic!("no test runs `{command}`"),
         };

@@ -80,7 +80,7 @@ impl<'a> Json<'a> {
     }
 
     fn opens_with(self, byte: u8) -> bool {
-        self.nodes.first().is_some_and(|node| self.text.as_bytes()[node.start as usize] == byte)
+        self.nodes.first().is_some_and(|node| node.kind() == byte)
     }
 
     /// There, and not `null`.
@@ -97,7 +97,7 @@ impl<'a> Json<'a> {
     }
 
     pub fn is_string(self) -> bool {
-        self.opens_with(b'"')
+        self.opens_with(b'"') || self.opens_with(Node::ESCAPED)
     }
 
     pub fn is_true(self) -> bool {
@@ -113,20 +113,22 @@ impl<'a> Json<'a> {
     }
 
     /// The decoded string, or an empty one.
+    #[inline]
     pub fn text(self) -> Cow<'a, str> {
-        if !self.is_string() {
-            return Cow::Borrowed("");
+        let inside = |node: &Node| &self.text[node.start as usize + 1..node.end as usize - 1];
+        match self.nodes.first() {
+            Some(node) if node.kind() == b'"' => Cow::Borrowed(inside(node)),
+            Some(node) if node.kind() == Node::ESCAPED => string::decode(inside(node)),
+            _ => Cow::Borrowed(""),
         }
-        let span = self.span();
-        string::decode(&self.text[span.start + 1..span.end - 1])
     }
 
     /// A string that is not blank, or a number as it is written: people use both for ids and times.
+    #[inline]
     pub fn word(self) -> Option<Cow<'a, str>> {
-        match self.raw().as_bytes().first()? {
-            b'"' => Some(self.text()).filter(|text| !text.trim().is_empty()),
+        match self.nodes.first()?.kind() {
             b'-' | b'0'..=b'9' => Some(Cow::Borrowed(self.raw())),
-            _ => None,
+            _ => Some(self.text()).filter(|text| text.contains(|c: char| !c.is_whitespace())),
         }
     }
 
@@ -141,7 +143,7 @@ impl<'a> Json<'a> {
     fn children(self, opener: u8) -> impl Iterator<Item = Self> {
         let mut rest = if self.opens_with(opener) { &self.nodes[1..] } else { &[] };
         std::iter::from_fn(move || {
-            let (nodes, after) = rest.split_at(rest.first()?.size as usize);
+            let (nodes, after) = rest.split_at(rest.first()?.size());
             rest = after;
             Some(Self { text: self.text, nodes })
         })
@@ -157,29 +159,36 @@ impl<'a> Json<'a> {
         std::iter::from_fn(move || Some((children.next()?, children.next()?)))
     }
 
-    /// The values of several keys, in one pass over the object.
-    #[inline]
+    /// The values of several keys, in one pass over the object. Inlined, so that each key is compared as a constant.
+    #[inline(always)]
     pub fn pick<const N: usize>(self, keys: [&str; N]) -> [Self; N] {
         let mut picked = [Self::default(); N];
-        for (key, value) in self.fields() {
-            let span = key.span();
-            let raw = &self.text.as_bytes()[span.start + 1..span.end - 1];
-            let slot = match keys.iter().position(|wanted| wanted.as_bytes() == raw) {
-                None if raw.contains(&b'\\') => keys.iter().position(|wanted| *wanted == key.text()),
-                slot => slot,
-            };
-            if let Some(slot) = slot {
-                picked[slot] = value;
+        let mut rest = if self.is_object() { &self.nodes[1..] } else { &[] };
+        while let [key, value, ..] = rest {
+            let (field, after) = rest.split_at(1 + value.size());
+            let decoded;
+            let mut name = &self.text.as_bytes()[key.start as usize + 1..key.end as usize - 1];
+            if key.kind() == Node::ESCAPED {
+                decoded = Self { text: self.text, nodes: field }.text();
+                name = decoded.as_bytes();
             }
+            for slot in 0..N {
+                if name == keys[slot].as_bytes() {
+                    picked[slot] = Self { text: self.text, nodes: &field[1..] };
+                }
+            }
+            rest = after;
         }
         picked
     }
 
+    #[inline(always)]
     pub fn get(self, key: &str) -> Self {
         self.pick([key])[0]
     }
 
     /// The first of several spellings of a key that has a value.
+    #[inline]
     pub fn any<const N: usize>(self, keys: [&str; N]) -> Self {
         let is_filled = |value: &Self| value.exists() && value.raw() != "\"\"";
         self.pick(keys).into_iter().find(is_filled).unwrap_or_default()

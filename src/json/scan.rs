@@ -16,8 +16,26 @@ pub const MAX_VALUES: usize = 4 << 20;
 pub struct Node {
     pub start: u32,
     pub end: u32,
-    /// How many nodes the value takes, itself included.
-    pub size: u32,
+    /// How many nodes the value takes, itself included, above a byte that says what it is.
+    shape: u32,
+}
+
+impl Node {
+    /// Stands in place of the opening quote of a string that may have escapes.
+    pub const ESCAPED: u8 = b'\\';
+
+    fn leaf(start: usize, end: usize, kind: u8) -> Self {
+        Self { start: start as u32, end: end as u32, shape: 1 << 8 | u32::from(kind) }
+    }
+
+    pub fn size(self) -> usize {
+        (self.shape >> 8) as usize
+    }
+
+    /// The value's first byte, or `ESCAPED`.
+    pub fn kind(self) -> u8 {
+        self.shape as u8
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,70 +70,72 @@ impl Index {
     fn scan_value(&mut self, text: &[u8], mut at: usize, depth: usize, limit: usize) -> Result<usize, Fault> {
         let Self { nodes, closers } = self;
         let mut open = [0; FULL_DEPTH + 1];
+        // The innermost container's state is kept out of memory: its closing bracket, or 0 at the top.
+        let (mut closer, mut is_indexed) = (0, true);
         closers.clear();
-        let leaf = |start: usize, end: usize| Node { start: start as u32, end: end as u32, size: 1 };
         loop {
-            let indexed = closers.len() <= depth;
-            let in_object = closers.last() == Some(&b'}');
             if nodes.len() > limit {
                 return Err(Fault::TooManyValues);
             }
-            at = skip_space(text, at);
-            if in_object {
-                if text.get(at) != Some(&b'"') {
+            let mut byte = next_byte(text, &mut at);
+            if closer == b'}' {
+                if byte != b'"' {
                     return Err(Fault::Invalid(at));
                 }
-                let end = string::skip(text, at + 1).map_err(Fault::Invalid)?;
-                if indexed {
-                    nodes.push(leaf(at, end));
+                let (end, kind) = skip_string(text, at)?;
+                if is_indexed {
+                    nodes.push(Node::leaf(at, end, kind));
                 }
-                at = skip_space(text, end);
-                if text.get(at) != Some(&b':') {
+                at = end;
+                if next_byte(text, &mut at) != b':' {
                     return Err(Fault::Invalid(at));
                 }
-                at = skip_space(text, at + 1);
+                at += 1;
+                byte = next_byte(text, &mut at);
             }
             let start = at;
-            match text.get(at) {
-                Some(&opener @ (b'{' | b'[')) => {
-                    if indexed {
-                        open[closers.len()] = nodes.len();
-                        nodes.push(leaf(start, start));
-                    }
-                    let closer = if opener == b'{' { b'}' } else { b']' };
-                    closers.push(closer);
-                    at = skip_space(text, at + 1);
-                    if text.get(at) != Some(&closer) {
-                        continue;
-                    }
+            if byte == b'"' {
+                let (end, kind) = skip_string(text, at)?;
+                at = end;
+                if is_indexed {
+                    nodes.push(Node::leaf(start, at, kind));
                 }
-                Some(b'"') => {
-                    at = string::skip(text, at + 1).map_err(Fault::Invalid)?;
-                    if indexed {
-                        nodes.push(leaf(start, at));
-                    }
+            } else if byte == b'{' || byte == b'[' {
+                if is_indexed {
+                    open[closers.len()] = nodes.len();
+                    nodes.push(Node::leaf(start, start, byte));
                 }
-                _ => {
-                    at = skip_scalar(text, at).map_err(Fault::Invalid)?;
-                    // Deep arrays of numbers can be huge, and no reader wants them.
-                    if indexed && (in_object || closers.len() <= 2) {
-                        nodes.push(leaf(start, at));
-                    }
+                closers.push(closer);
+                (closer, is_indexed) = (if byte == b'{' { b'}' } else { b']' }, closers.len() <= depth);
+                at += 1;
+                if next_byte(text, &mut at) != closer {
+                    continue;
+                }
+            } else {
+                at = skip_scalar(text, at).map_err(Fault::Invalid)?;
+                // Deep arrays of numbers can be huge, and no reader wants them.
+                if is_indexed && (closer == b'}' || closers.len() <= 2) {
+                    nodes.push(Node::leaf(start, at, byte));
                 }
             }
             loop {
-                let Some(&closer) = closers.last() else { return Ok(at) };
-                at = skip_space(text, at);
-                match text.get(at) {
-                    Some(b',') => break at += 1,
-                    Some(&byte) if byte == closer => at += 1,
-                    _ => return Err(Fault::Invalid(at)),
+                if closer == 0 {
+                    return Ok(at);
                 }
-                closers.pop();
-                if closers.len() <= depth {
-                    let container = open[closers.len()];
-                    nodes[container].size = (nodes.len() - container) as u32;
-                    nodes[container].end = at as u32;
+                let byte = next_byte(text, &mut at);
+                at += 1;
+                if byte == b',' {
+                    break;
+                } else if byte != closer {
+                    return Err(Fault::Invalid(at - 1));
+                }
+                closer = closers.pop().unwrap_or(0);
+                is_indexed = closers.len() <= depth;
+                if is_indexed {
+                    let size = nodes.len() - open[closers.len()];
+                    let container = &mut nodes[open[closers.len()]];
+                    (container.end, container.shape) =
+                        (at as u32, (size as u32) << 8 | u32::from(container.kind()));
                 }
             }
         }
@@ -123,9 +143,27 @@ impl Index {
 }
 
 #[inline(always)]
+fn skip_string(text: &[u8], quote: usize) -> Result<(usize, u8), Fault> {
+    match string::skip_plain(text, quote + 1) {
+        Ok(end) => Ok((end, b'"')),
+        Err(from) => Ok((string::skip(text, from).map_err(Fault::Invalid)?, Node::ESCAPED)),
+    }
+}
+
+/// Moves to the next byte that is not white space, and gives it, or 0 at the end.
+#[inline(always)]
+fn next_byte(text: &[u8], at: &mut usize) -> u8 {
+    match text.get(*at) {
+        Some(&byte) if byte > b' ' => byte,
+        _ => {
+            *at = skip_space(text, *at);
+            text.get(*at).copied().unwrap_or(0)
+        }
+    }
+}
+
 pub fn skip_space(text: &[u8], mut at: usize) -> usize {
-    // One comparison settles nearly every byte.
-    while text.get(at).is_some_and(|&byte| byte <= b' ' && matches!(byte, b' ' | b'\t' | b'\r' | b'\n')) {
+    while let Some(b' ' | b'\t' | b'\r' | b'\n') = text.get(at) {
         at += 1;
     }
     at

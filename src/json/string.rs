@@ -4,27 +4,31 @@ use std::borrow::Cow;
 
 use wide::u8x16;
 
-/// From just after an opening quote to just after the closing one, or the offset of the fault.
+/// Most strings are keys, ids and times: short, and with no escapes. From just after the opening quote of one to
+/// just after its closing one. Of any other string, gives the place from which `skip` has to go on.
 #[inline(always)]
-pub fn skip(text: &[u8], mut at: usize) -> Result<usize, usize> {
-    // Most strings are keys, ids and times, which end within a few lanes and have no escapes.
-
-    for _ in 0..3 {
-        let Some(lane) = text.get(at..).and_then(<[u8]>::first_chunk) else { break };
+pub fn skip_plain(text: &[u8], mut at: usize) -> Result<usize, usize> {
+    for _ in 0..4 {
+        let Some(lane) = text.get(at..at + 16).and_then(<[u8]>::first_chunk) else { break };
         let lane = u8x16::from_array(*lane);
-        let special = (equal(lane, b'"') | equal(lane, b'\\') | control(lane)).to_bitmask();
-        if special != 0 {
-            at += special.trailing_zeros() as usize;
-            return if text[at] == b'"' { Ok(at + 1) } else { skip_long(text, at) };
+        let quotes = equal(lane, b'"').to_bitmask();
+        let others = (equal(lane, b'\\') | control(lane)).to_bitmask();
+        if others & quotes.wrapping_sub(1) & !quotes != 0 {
+            break;
+        }
+        if quotes != 0 {
+            return Ok(at + quotes.trailing_zeros() as usize + 1);
         }
         at += 16;
     }
-    skip_long(text, at)
+    Err(at)
 }
 
+/// From inside a string to just after its closing quote, or the offset of the fault.
+///
 /// Most bytes are in source code, with an escape every line. This takes 64 at a time, and branches on none of them.
 #[inline(never)]
-fn skip_long(text: &[u8], mut at: usize) -> Result<usize, usize> {
+pub fn skip(text: &[u8], mut at: usize) -> Result<usize, usize> {
     let mut is_first_escaped = false;
     while let Some(block) = text.get(at..).and_then(<[u8]>::first_chunk::<64>) {
         let quotes = mask(block, |lane| equal(lane, b'"'));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use regex::{Regex, RegexBuilder};
+use regex::Regex;
 use serde::Deserialize;
 
 use super::name::normalise;
@@ -108,9 +108,10 @@ impl Vocabulary {
             let listed = listed.into_iter().flatten().map(String::as_str);
             let words = tags.chain(listed).chain(self.written_tools()).chain(["p10"]);
             let pattern = words.map(regex::escape).collect::<Vec<_>>().join("|");
-            RegexBuilder::new(&pattern).case_insensitive(true).unicode(false).build().ok()
+            Regex::new(&pattern.to_ascii_lowercase()).ok()
         });
-        triggers.as_ref().is_none_or(|triggers| triggers.is_match(text))
+        // Plain words are searched for many times faster than words in any case.
+        triggers.as_ref().is_none_or(|triggers| triggers.is_match(&text.to_ascii_lowercase()))
     }
 
     /// The tools whose name dispatches in plain text. `Task:` and `Agent:` open too many other lines.

@@ -33,7 +33,18 @@ pub fn joined(content: Json<'_>) -> Cow<'_, str> {
 
 /// What stands between `<tag>` and `</tag>`, each time.
 pub fn tagged<'a>(text: &'a str, open: &'a str, close: &'a str) -> impl Iterator<Item = &'a str> {
-    text.split(open).skip(1).map(move |rest| rest.split_once(close).map_or(rest, |(inner, _)| inner).trim())
+    let mut rest = split(text, open).map(|(_, rest)| rest);
+    std::iter::from_fn(move || {
+        let (part, after) = split(rest?, open).map_or((rest?, None), |(part, after)| (part, Some(after)));
+        rest = after;
+        Some(split(part, close).map_or(part, |(inner, _)| inner).trim())
+    })
+}
+
+/// `str::split_once`, several times faster on an agent's long report.
+pub fn split<'a>(text: &'a str, mark: &str) -> Option<(&'a str, &'a str)> {
+    let at = memchr::memmem::find(text.as_bytes(), mark.as_bytes())?;
+    Some((&text[..at], &text[at + mark.len()..]))
 }
 
 /// The size of one agent's tool results.

@@ -38,7 +38,7 @@ pub struct Grouping {
 
 /// Looks at each file's first records, and keeps the families that have a selected file.
 pub fn group(mut candidates: Vec<Candidate>) -> Grouping {
-    candidates.sort_by(|a, b| a.source.path.cmp(&b.source.path));
+    candidates.sort_by(|a, b| a.source.path.as_os_str().cmp(b.source.path.as_os_str()));
     let (mut grouping, mut members) = (Grouping::default(), Vec::new());
     for (candidate, sniffed) in candidates.iter().zip(map_files(&candidates, sniff)) {
         match sniffed {

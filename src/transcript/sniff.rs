@@ -39,6 +39,9 @@ pub fn sniff(candidate: &Candidate) -> Result<Member, Refusal> {
     if !is_named && claude::is_saved_result(path) {
         return Err(Refusal::PassedOver("it is a tool result that Claude Code saved"));
     }
+    if let Some(member) = claude::known_by_path(candidate) {
+        return Ok(member);
+    }
     let opened = candidate.source.peek().map_err(unreadable)?;
     let extension = paths::stem_and_extension(path).1;
     let (is_jsonl, is_json) = (matches!(&*extension, "jsonl" | "ndjson"), extension == "json");
@@ -50,9 +53,8 @@ pub fn sniff(candidate: &Candidate) -> Result<Member, Refusal> {
         let is_wanted = is_named || (candidate.standing == Standing::Expected && !is_json);
         return if is_wanted { text() } else { Err(Refusal::PassedOver("it is empty")) };
     }
-    let shape = Shape::of(&opened.head);
+    let shape = if is_jsonl { Shape::Lines } else { Shape::of(&opened.head) };
     let layout = match shape {
-        _ if is_jsonl => Layout::Lines,
         Shape::Text | Shape::Mixed | Shape::LongLine if is_json => Layout::Document,
         Shape::Text => return text(),
         Shape::Document => Layout::Document,
@@ -119,6 +121,9 @@ fn look(candidate: &Candidate, opened: Opened, layout: Layout) -> Look {
 
 /// A crash leaves runs of NULs in JSON lines, so there only other control bytes count.
 fn is_binary(head: &[u8], is_jsonl: bool) -> bool {
+    if is_jsonl && head.starts_with(b"{\"") {
+        return false;
+    }
     let controls = head.iter().filter(|byte| matches!(byte, 1..=6 | 14..=26 | 28..=31)).count();
     let nuls = memchr::memchr_iter(0, head).count();
     controls * 20 > head.len()

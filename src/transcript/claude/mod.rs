@@ -9,7 +9,7 @@ mod tools;
 mod turns;
 
 pub use meta::lineage;
-pub use opening::{Opening, is_saved_result};
+pub use opening::{Opening, is_saved_result, known_by_path};
 
 use super::family::map_files;
 use super::member::Member;

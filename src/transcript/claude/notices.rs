@@ -58,7 +58,7 @@ impl Turns<'_> {
         for [open, close, open_id, close_id] in NOTICES {
             for notice in tagged(text, open, close) {
                 // The agent's report comes after these fields, and may quote anything.
-                let fields = notice.split("<result>").next().unwrap_or_default();
+                let fields = content::split(notice, "<result>").map_or(notice, |(fields, _)| fields);
                 let change = tagged(fields, "<status>", "</status>").next().and_then(change_of);
                 let Some(change) = change.filter(|_| self.is_news(notice, is_enqueued)) else { continue };
                 let call = tagged(fields, "<tool-use-id>", "</tool-use-id>").next().unwrap_or_default();

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use crate::input::{Candidate, Standing};
 use crate::json::Json;
 use crate::paths;
-use crate::transcript::member::{Key, Member};
+use crate::transcript::member::{Key, Layout, Member};
 use crate::transcript::session::Format;
 
 #[derive(Debug, Default)]
@@ -72,6 +73,22 @@ impl Opening {
             member.keys.push(Key::FirstRecord { project: project.to_owned(), uuid, time });
         }
     }
+}
+
+/// An agent's file in its usual place need not be opened to tell its family, and most files are those.
+pub fn known_by_path(candidate: &Candidate) -> Option<Member> {
+    let path = &candidate.source.path;
+    let (name, session) = (paths::file_name(path), paths::file_name(session_folder(path)?));
+    let is_uuid = session.len() == 36 && session.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit());
+    (is_uuid
+        && name.starts_with("agent-")
+        && name.ends_with(".jsonl")
+        && candidate.standing < Standing::Named)
+        .then(|| {
+            let mut member = Member::new(candidate, Format::Claude, Layout::Lines);
+            Opening::default().introduce(path, &mut member);
+            member
+        })
 }
 
 /// `<session>`, for a file under `<session>/subagents`.

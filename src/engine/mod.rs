@@ -21,7 +21,7 @@ use crate::data::{Parts, Snapshot};
 use crate::discover::{Inventory, Pairing};
 use crate::input::View;
 use crate::outcome::Outcome;
-use crate::transcript;
+use crate::transcript::{self, Family};
 use case::Case;
 use reading::{Job, Reading};
 
@@ -58,20 +58,32 @@ pub fn run(inventory: Inventory, settings: &Settings, options: Options<'_>) -> O
         );
     }
 
-    let mut pairing = Pairing::new(settings);
     let mut projects: BTreeMap<Arc<Path>, Vec<Job>> =
         data_dirs.into_iter().map(|dir| (dir, Vec::new())).collect();
     let (total, mut unpaired) = (grouping.families.len(), Vec::new());
-    for family in grouping.families {
-        let dir = pairing.data_dir_of(family.root()).or_else(|| paired_with.clone());
-        dir.map_or(&mut unpaired, |dir| projects.entry(dir).or_default())
-            .push(Job::new(family, &mut pairing));
+    for (dir, job) in pair(grouping.families, settings) {
+        dir.or_else(|| paired_with.clone())
+            .map_or(&mut unpaired, |dir| projects.entry(dir).or_default())
+            .push(job);
     }
 
     let run = Run { settings, options, view: &view, is_partial, total, done: AtomicUsize::new(0) };
     outcome.absorb(gather(unpaired, |job| run.alone(job)));
     outcome.absorb(gather(projects.into_iter().collect(), |(dir, jobs)| run.project(&dir, jobs)));
     outcome.sorted()
+}
+
+/// Each family with its data directory. Every new folder costs a few calls to the system, so many are shared out.
+fn pair(families: Vec<Family>, settings: &Settings) -> Vec<(Option<Arc<Path>>, Job)> {
+    const BATCH: usize = 64;
+    let pair = |pairing: &mut Pairing, family: Family| {
+        (pairing.data_dir_of(family.root()), Job::new(family, pairing))
+    };
+    if families.len() <= BATCH {
+        let mut pairing = Pairing::new(settings);
+        return families.into_iter().map(|family| pair(&mut pairing, family)).collect();
+    }
+    families.into_par_iter().with_min_len(BATCH).map_init(|| Pairing::new(settings), pair).collect()
 }
 
 /// In parallel, unless there is too little to be worth starting threads.

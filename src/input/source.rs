@@ -106,7 +106,9 @@ impl Source {
             Origin::Disk => {
                 let file = File::open(&self.path)?;
                 let metadata = file.metadata()?;
-                (Box::new(file), metadata.len(), modified(&metadata))
+                // A live file is read as far as it had got, which also spares the call that finds its end.
+                let end = if metadata.is_file() && metadata.len() > 0 { metadata.len() } else { u64::MAX };
+                (Box::new(file.take(end)), metadata.len(), modified(&metadata))
             }
             Origin::Memory(bytes) => {
                 let on_disk = self.path.metadata().ok().as_ref().and_then(modified);

@@ -97,7 +97,8 @@ fn strands(streams: Vec<Stream>, is_one_file: bool) -> Vec<Strand> {
     for (index, stream) in streams.into_iter().enumerate() {
         let (call, is_root) = (stream.call.clone(), stream.is_root());
         let bystander = (!is_root).then(|| stream.as_bystander());
-        let (mut events, mut latest) = (VecDeque::new(), None);
+        let (mut events, mut latest) =
+            (VecDeque::with_capacity(stream.events.len() + stream.calls.len()), None);
         let is_heard = is_root || !call.is_empty();
         for event in stream.into_events().into_iter().filter(|_| is_heard) {
             latest = latest.max(event.mark.time);
@@ -136,6 +137,7 @@ fn merge(mut strands: Vec<Strand>, transcript: &mut Transcript) {
             Some(_) => waiting.entry(strand.call.clone()).or_default().push(index),
         }
     }
+    transcript.events.reserve_exact(strands.iter().map(|strand| strand.events.len()).sum());
     while let Some(Reverse((_, index))) = next.pop() {
         let strand = &mut strands[index];
         let Some((_, mut event)) = strand.events.pop_front() else { continue };

@@ -23,7 +23,7 @@ pub struct Gate {
     #[arg(long, help_heading = FIXES)]
     fix: bool,
 
-    /// Apply every fix, even one that may reclaim a working agent
+    /// With --fix or --diff, take every fix, even one that may reclaim a working agent
     #[arg(long, help_heading = FIXES)]
     unsafe_fixes: bool,
 
@@ -82,6 +82,9 @@ impl Gate {
         let delivered = self.output.deliver(&report, self.diff);
         outcome.problems.iter().for_each(console::complain);
         delivered?;
+        if self.unsafe_fixes && fixing == Fixing::No {
+            console::tell("Nothing was changed: --unsafe-fixes takes effect with --fix.");
+        }
         if let Some(advice) = recorded.transpose()?.filter(|_| detail != Detail::Quiet) {
             console::tell(&advice);
         }
@@ -90,7 +93,7 @@ impl Gate {
 
     fn fixing(&self) -> Fixing {
         let unsafe_too = self.unsafe_fixes;
-        match (self.diff, self.fix || unsafe_too) {
+        match (self.diff, self.fix) {
             (true, _) => Fixing::Diff { unsafe_too },
             (_, true) => Fixing::Apply { unsafe_too },
             _ => Fixing::No,

@@ -20,7 +20,8 @@ pub fn in_line(text: &str, words: &Vocabulary) -> Option<WrittenDispatch> {
         (!rest.starts_with(is_name_char)).then_some(text.len() - rest.len())
     };
     if let Some(length) = after_tool(text) {
-        return after_verb(text[length..].trim_start_matches(['`', '*']), false);
+        let dispatch = after_verb(text[length..].trim_start_matches(['`', '*']), false);
+        return dispatch.filter(|dispatch| !words.dispatch_failures.has(&dispatch.child));
     }
     let (parent, rest) = take_name(text).filter(|(parent, _)| name::label(parent).is_some())?;
     let verb = after_tool(rest).or_else(|| words.dispatch_verbs.at(rest, 0))?;

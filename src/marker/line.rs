@@ -170,7 +170,7 @@ fn stamp_at(rest: &str) -> Option<(usize, Range<usize>)> {
 }
 
 fn list_number(rest: &str) -> Option<usize> {
-    if ["[x] ", "[X] ", "[ ] "].iter().any(|checkbox| rest.starts_with(checkbox)) {
+    if ["[x] ", "[X] "].iter().any(|checkbox| rest.starts_with(checkbox)) {
         return Some(3);
     }
     let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());

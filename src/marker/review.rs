@@ -46,7 +46,7 @@ pub struct Ruling {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Subject {
     Named(String),
-    Everyone,
+    Everyone { except: Vec<String> },
     Unnamed,
 }
 
@@ -79,6 +79,7 @@ impl Review {
         // What the head says of the rows that only name an agent, or of nobody in particular.
         let overall = head.names.is_empty().then(|| head.verdict_of(0..head.text.len(), words)).flatten();
         let by_tag = (says_accept && overall.is_none()).then_some(Verdict::Accepted);
+        let lists_criteria = words.verdicts.criteria.occurs_in(&head.text);
         let mut rulings = Vec::new();
         for (index, reading) in rows.iter().enumerate() {
             let details = rows[index + 1..].iter().take_while(|row| row.names.is_empty());
@@ -86,7 +87,9 @@ impl Review {
             if let Some((group, last @ None)) = verdicts.last_mut() {
                 let is_bare = reading.has_only_names(words);
                 let from_head = if index > 0 && is_bare { overall.or(by_tag) } else { None };
-                *last = of_details(details, words).filter(|_| index == 0 || is_bare).or(from_head);
+                *last = of_details(details, words)
+                    .filter(|_| (index == 0 && !lists_criteria) || (index > 0 && is_bare))
+                    .or(from_head);
                 *last = last.or(by_tag.filter(|_| index == 0 && is_bare && !group.is_empty()));
             }
             for (group, verdict) in verdicts {
@@ -96,11 +99,10 @@ impl Review {
             }
         }
         if rows.iter().all(|row| row.names.is_empty()) && self.tag_level.is_some() {
-            let verdict = overall.or_else(|| of_details(rows[1..].iter(), words));
-            let subject = if words.verdicts.everyone.occurs_in(&head.text) {
-                Subject::Everyone
-            } else {
-                Subject::Unnamed
+            let verdict = overall.or_else(|| of_details(rows[1..].iter(), words).filter(|_| !lists_criteria));
+            let subject = match words.verdicts.everyone.occurs_in(&head.text) || !head.excepted.is_empty() {
+                true => Subject::Everyone { except: head.excepted.clone() },
+                false => Subject::Unnamed,
             };
             let (row, span) = (0, self.rows[0].start..self.rows[0].text.len());
             let verdict = verdict.filter(|verdict| *verdict != Verdict::Pending);
@@ -131,6 +133,8 @@ struct Reading {
     /// The same length: nothing but what stood in parentheses that name nobody.
     asides: String,
     names: Vec<Range<usize>>,
+    /// As in `all passed except p8-b`. They are not among `names`.
+    excepted: Vec<String>,
 }
 
 type Group<'a> = &'a [Range<usize>];
@@ -160,7 +164,13 @@ impl Reading {
         // An agent that is called `ok` must not hide the verdict.
         let mut names = mentions(&text, words, is_known);
         names.retain(|name| !words.verdicts.accepted.has(&text[name.clone()]));
-        Self { text, asides, names }
+        let is_excepted = |group: &Group<'_>| {
+            words.verdicts.exceptions.ends(text[..group[0].start].trim_end_matches([' ', '*', '`']))
+        };
+        let (excepted, names): (Vec<_>, Vec<_>) =
+            groups(&text, &names, words).into_iter().partition(is_excepted);
+        let excepted = excepted.concat().into_iter().map(|name| text[name].to_owned()).collect();
+        Self { names: names.concat(), text, asides, excepted }
     }
 
     fn verdict_of(&self, span: Range<usize>, words: &Vocabulary) -> Option<Verdict> {
@@ -191,6 +201,9 @@ impl Reading {
         let verdict = |index: usize| {
             let (names, lead) = (extent(groups[index]), &self.text[leads[index].clone()]);
             let until = leads.get(index + 1).map_or(self.text.len(), |next| next.start);
+            if words.verdicts.handovers.ends(lead.trim_end()) {
+                return None;
+            }
             let before = of_clause(lead, &words.verdicts);
             let is_lone = groups.len() == 1 && !words.verdicts.handovers.occurs_in(lead);
             let is_heading = !lead.trim_end().ends_with(char::is_alphanumeric);
@@ -221,8 +234,12 @@ impl Reading {
         let (gap, fields) = self.text[names.end..].split_once('|')?;
         let fields: Option<Vec<(&str, &str)>> =
             fields.split('|').filter(|field| has_words(field)).map(|field| field.split_once(':')).collect();
-        let judged = fields?.into_iter().filter(|(key, _)| words.verdicts.fields.has(key.trim()));
-        let verdict = judged.filter_map(|(_, value)| first_verdict(value, &words.verdicts)).max();
+        let judge = |(key, value): (&str, &str)| match key.trim() {
+            key if words.verdicts.fields.has(key) => first_verdict(value, &words.verdicts),
+            key if words.verdicts.accepted.has(key) => of_clause(&format!("{key}:{value}"), &words.verdicts),
+            _ => None,
+        };
+        let verdict = fields?.into_iter().filter_map(judge).max();
         (!has_words(gap) && !has_words(&self.text[..names.start]))
             .then_some(verdict.unwrap_or(Verdict::Accepted))
     }

@@ -11,7 +11,12 @@ use super::vocabulary::Vocabulary;
 
 /// If the line, in lower case, announces a rotation: the outgoing P9, where it is named.
 pub fn announced(tag: Option<&Tag>, text: &str, words: &Vocabulary) -> Option<Option<String>> {
-    let is_tagged = tag.is_some_and(|tag| words.rotation.words.occurs_in(&tag.key));
+    let key = tag.map_or("", |tag| &tag.key);
+    let is_tagged = words
+        .rotation
+        .words
+        .find_all(key)
+        .any(|word| !is_negated(&key[..word.start].replace('-', " "), &words.verdicts));
     if !is_tagged && !words.rotation.words.occurs_in(text) {
         return None;
     }

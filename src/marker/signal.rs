@@ -34,6 +34,16 @@ impl SignalKind {
         kinds.into_iter().find(|(tags, _)| tags.has(&tag.key)).map(|(_, kind)| kind)
     }
 
+    /// A fault for each field that this kind of signal needs and does not have.
+    pub fn lacks(self, has: impl Fn(&str) -> bool) -> Vec<String> {
+        let required: &[&str] = match self {
+            Self::Teardown => &["reason"],
+            Self::Reassign => &["next_task"],
+            Self::Cascade => &["descendants", "reason"],
+        };
+        required.iter().filter(|key| !has(key)).map(|key| format!("lacks `{key}`")).collect()
+    }
+
     /// The well-formed line to say for `target`. `detail` is the reason, next task or descendants.
     pub fn line(self, target: &str, detail: &str) -> String {
         match self {
@@ -59,13 +69,7 @@ impl Signal {
         if targets.is_empty() {
             targets = names_in(filled("agent_id").or(filled("agent")).or(filled("target")).unwrap_or(""));
         }
-        let required: &[&str] = match kind {
-            SignalKind::Teardown => &["reason"],
-            SignalKind::Reassign => &["next_task"],
-            SignalKind::Cascade => &["descendants", "reason"],
-        };
-        let mut faults: Vec<String> =
-            required.iter().filter(|key| filled(key).is_none()).map(|key| format!("lacks `{key}`")).collect();
+        let mut faults = kind.lacks(|key| filled(key).is_some());
         for (key, value) in &fields {
             let word =
                 value.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or("").to_ascii_lowercase();

@@ -39,14 +39,16 @@ pub fn rulings(row: &Row, words: &Vocabulary) -> Vec<Ruling> {
         // `Accepted p8-a's idea` is not of the agent, nor `p7-a accepted p8-b` of the first.
         let is_object = || {
             forms.before.close(&lead)
-                && (!after.starts_with(['\'', '’', '的']) || after.starts_with("'s work"))
+                && (!after.starts_with(['\'', '’', '的'])
+                    || ["'s work", "’s work"].iter().any(|work| after.starts_with(work)))
         };
         let accepted_until =
             forms.after.opening(after).map(verdict_end).or_else(|| is_object().then_some(span.end));
         let is_acceptance = match accepted_until {
             Some(end) => {
                 let clause = clauses(text).find(|clause| clause.end >= end).unwrap_or(0..text.len());
-                let is_undone = text[end..].starts_with(['率', '后', '前', '才', '时'])
+                let is_undone = text[end..].starts_with(['率', '后', '前', '才', '时', '标', '条'])
+                    || forms.wishes.occurs_in(&lead)
                     || text[..clause.end].ends_with('?');
                 if is_undone || first_doubt.is_some_and(|at| at < clause.end) || is_quoted(text, span.start) {
                     continue;

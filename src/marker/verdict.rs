@@ -76,7 +76,14 @@ pub fn of_clause(clause: &str, words: &Verdicts) -> Option<Verdict> {
 }
 
 fn of_accepting_word(before: &str, word: &str, after: &str, words: &Verdicts) -> Option<Verdict> {
-    if is_negated(before, words) || after.starts_with("不了") {
+    let value = after
+        .trim_start()
+        .strip_prefix([':', '='])
+        .map(|value| value.trim_matches([' ', '|', ',', '.', ';']));
+    if is_negated(before, words)
+        || after.starts_with("不了")
+        || value.is_some_and(|value| words.refusals.has(value))
+    {
         Some(Verdict::Rejected)
     } else if word == "通过" && is_by_way_of(before, after, words) {
         None

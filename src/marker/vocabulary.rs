@@ -13,6 +13,7 @@ use super::name::normalise;
 pub struct Vocabulary {
     pub dispatch_tools: Vec<String>,
     pub dispatch_verbs: Words,
+    pub dispatch_failures: Words,
     pub lead_command: String,
     pub shutdown: Words,
     pub tags: Tags,
@@ -54,6 +55,9 @@ pub struct Verdicts {
     pub negation_fillers: String,
     pub checks: Words,
     pub handovers: Words,
+    pub exceptions: Words,
+    pub criteria: Words,
+    pub refusals: Words,
     pub everyone: Words,
     pub connectors: Words,
     pub fields: Words,
@@ -69,6 +73,7 @@ pub struct Untagged {
     pub clues: Words,
     pub alone: Words,
     pub conditions: Words,
+    pub wishes: Words,
     pub denials: Words,
     pub harmless: Words,
 }

@@ -5,8 +5,9 @@ use rustc_hash::FxHashMap;
 use super::agent::{Agent, AgentId};
 use crate::marker::name::{self, is_han};
 
-/// Where a name is looked for, in order: the id or name, the type, the description, the prompt's first line.
-const TIERS: usize = 4;
+/// Where a name is looked for, in order: the id or name, the type, the description, the prompt's first line, and
+/// last the colleagues that an agent with a name of its own mentions, as in `P8-web on top of p8-api`.
+const TIERS: usize = 5;
 
 #[derive(Debug, Default)]
 pub struct Names {
@@ -79,6 +80,9 @@ impl Names {
 
     fn index(&mut self, id: AgentId, agent: &Agent) {
         let brief = &agent.brief;
+        let own = name::opening_name(&brief.description)
+            .or(Some(&*brief.name).filter(|own| name::is_labelled(own)))
+            .map(name::normalise);
         for (tier, text) in
             [(0, &brief.id), (0, &brief.name), (1, &brief.kind), (2, &brief.description), (3, &brief.prompt)]
         {
@@ -87,7 +91,11 @@ impl Names {
                 !agent.rank.is_labelled || name::label(word).is_none_or(|level| level == agent.rank.level)
             };
             for word in words_of(&name::normalise(text)).into_iter().filter(fits) {
-                let ids = &mut self.words.entry(word).or_default()[tier];
+                let is_colleague = tier >= 2
+                    && name::is_labelled(&word)
+                    && own.as_ref().is_some_and(|own| !own.starts_with(&word));
+                let ids =
+                    &mut self.words.entry(word).or_default()[if is_colleague { TIERS - 1 } else { tier }];
                 if ids.last() != Some(&id) {
                     ids.push(id);
                 }

@@ -50,6 +50,12 @@ impl Fold<'_> {
             let agent = known.or_else(|| ruling.is_acceptance.then(|| self.appear(written, speaker, mark)));
             return agent.into_iter().inspect(|agent| self.add_alias(*agent, written)).collect();
         }
+        let except = match &ruling.subject {
+            Subject::Everyone { except } => {
+                Some(except.iter().filter_map(|written| self.latest(written)).collect::<Vec<_>>())
+            }
+            _ => None,
+        };
         let agents = &self.session.agents;
         // The root narrates for the only lead that it dispatched.
         let is_own = |id: &AgentId| {
@@ -57,12 +63,13 @@ impl Fold<'_> {
         };
         let mut standing =
             self.standing.iter().copied().filter(is_own).filter(|id| agents[*id].state != State::Released);
-        if ruling.subject == Subject::Everyone {
+        if let Some(except) = except {
             let owners: Vec<_> = standing
                 .clone()
+                .filter(|id| !except.contains(id))
                 .filter(|id| agents[*id].rank.is_labelled && agents[*id].rank.level == 8)
                 .collect();
-            if !owners.is_empty() || self.labelled.contains_key(&8) {
+            if !owners.is_empty() || !except.is_empty() || self.labelled.contains_key(&8) {
                 return owners;
             }
         }

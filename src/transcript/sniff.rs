@@ -127,7 +127,10 @@ fn is_binary(head: &[u8], is_jsonl: bool) -> bool {
     let controls = head.iter().filter(|byte| matches!(byte, 1..=6 | 14..=26 | 28..=31)).count();
     let nuls = memchr::memchr_iter(0, head).count();
     controls * 20 > head.len()
-        || (!is_jsonl && nuls * 100 > head.len() && memmem::find(head, b"{\"").is_none())
+        || (!is_jsonl
+            && nuls > 0
+            && (controls > 0 || nuls * 4 > head.len())
+            && memmem::find(head, b"{\"").is_none())
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -58,7 +58,8 @@ impl<'a> Turns<'a> {
         let [id, content, stop_reason, usage] = message.pick(["id", "content", "stop_reason", "usage"]);
         let id = id.exists().then(|| digest(id.raw()));
         if id.is_none() || id != self.message.id {
-            self.message = Message { id, ..Message::default() };
+            // With no ids, only a result shows that the message with the call is over.
+            self.message = Message { id, has_call: id.is_none() && self.message.has_call, tokens: 0 };
             if id.is_some() {
                 self.go_on();
             }
@@ -123,6 +124,7 @@ impl<'a> Turns<'a> {
         at: &Origin<'_>,
     ) {
         let mut has_result = false;
+        self.message.has_call &= self.message.id.is_some();
         for block in content.items() {
             let [kind, call, content, is_error] = block.pick(["type", "tool_use_id", "content", "is_error"]);
             if kind.text() == "tool_result" {

@@ -67,7 +67,7 @@ pub struct Chat<'a> {
     open: FxHashMap<String, usize>,
     /// The places of the dispatches that each speaker has said nothing since.
     awaited: FxHashMap<Who, Vec<usize>>,
-    /// Who made each call, kept only while there is a budget.
+    /// Who made each call that has no result yet. The root's are not kept.
     callers: FxHashMap<u64, Who>,
     budgets: FxHashMap<Who, Budget>,
     seen: FxHashSet<u64>,
@@ -112,6 +112,8 @@ impl<'a> Chat<'a> {
             .filter(|name| is_own && !name.eq_ignore_ascii_case("assistant"))
             .map_or(Who::Root, Who::Named);
         if let Who::Named(name) = &speaker {
+            // It speaks again, so any earlier call is over, though the log may leave results out.
+            log.open_calls.remove(name);
             log.see(name, at);
         }
         let alone = (!message.content.is_array()).then_some(message.content);
@@ -169,8 +171,9 @@ impl<'a> Chat<'a> {
     ) {
         self.dialogue = None;
         let (id, tool) = (id.owned().unwrap_or_default(), tool.text());
-        if Budget::is_set(self.settings) {
+        if let (Who::Named(name), false) = (speaker, id.is_empty()) {
             self.callers.insert(digest(id.as_str()), speaker.clone());
+            *log.open_calls.entry(name.clone()).or_default() += 1;
         }
         let is_message = matches!(&*tool, "SendMessage" | "send_message" | "send_input");
         if !(is_message || self.settings.protocol.is_dispatch_tool(&tool)) || self.open.contains_key(&id) {
@@ -215,6 +218,10 @@ impl<'a> Chat<'a> {
         log: &mut Log<'_>,
     ) {
         let caller = self.callers.remove(&digest(call)).unwrap_or(Who::Root);
+        if let Who::Named(name) = &caller {
+            log.see(name, at);
+            log.open_calls.entry(name.clone()).and_modify(|open| *open = open.saturating_sub(1));
+        }
         for kind in self.budgets.entry(caller.clone()).or_default().spend(content, self.settings) {
             log.push(&caller, at, "tool result", kind);
         }

@@ -23,7 +23,7 @@ fn verb_of(record: Json<'_>) -> Option<Verb> {
         let word = word.word().filter(|word| word.len() < 32)?;
         Some(match &*word.trim().to_ascii_lowercase().replace(['-', '_', ' '], "") {
             "dispatch" | "dispatched" | "dispatchtask" | "dispatchedtask" => Verb::Dispatch,
-            "activity" => Verb::Activity,
+            "activity" | "heartbeat" => Verb::Activity,
             "return" | "returned" => Verb::Return,
             "accept" | "accepted" => Verb::Accept,
             "rotate" | "rotated" => Verb::Rotate,
@@ -85,7 +85,8 @@ pub fn take(record: Json<'_>, at: &Origin<'_>, log: &mut Log<'_>) {
         let [reason, next_task, descendants] = record.pick(["reason", "next_task", "descendants"]);
         let (reason, next_task, descendants) = (reason.owned(), next_task.owned(), names(descendants));
         let quoted = targets.join(", ");
-        let signal = Signal { kind, targets, descendants, reason, next_task, faults: Vec::new() };
+        let faults = kind.lacks(|key| record.get(key).word().is_some() || record.get(key).is_array());
+        let signal = Signal { kind, targets, descendants, reason, next_task, faults };
         push(log, &quoted, Kind::Signal(Box::new(signal)));
     } else {
         for name in targets {

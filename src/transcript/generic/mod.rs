@@ -90,14 +90,16 @@ struct Log<'a> {
     /// An event that is taken back leaves a gap.
     events: Vec<Option<Event>>,
     last_seen: FxHashMap<String, Moment>,
+    /// How many tool calls each agent is waiting in.
+    open_calls: FxHashMap<String, usize>,
     started: Option<Time>,
     last_word: Option<Time>,
 }
 
 impl<'a> Log<'a> {
     fn new(path: &'a Arc<Path>) -> Self {
-        let (events, last_seen) = Default::default();
-        Self { path, events, last_seen, started: None, last_word: None }
+        let (events, last_seen, open_calls) = Default::default();
+        Self { path, events, last_seen, open_calls, started: None, last_word: None }
     }
 
     /// Returns the event's place.
@@ -131,8 +133,8 @@ impl<'a> Log<'a> {
                 anchor: Anchor::Words(Fingerprint::default()),
                 is_fenced: false,
             },
+            kind: Kind::Active { in_flight: self.open_calls.get(&name).is_some_and(|open| *open > 0) },
             speaker: Who::Named(name),
-            kind: Kind::Active { in_flight: false },
         });
         let mut events: Vec<Event> =
             words.into_iter().chain(self.events.into_iter().flatten()).chain(activity).collect();

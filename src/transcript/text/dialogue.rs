@@ -38,6 +38,7 @@ pub struct Dialogue<'a> {
     held: Option<(Voice, usize)>,
     /// A label that covers the lines indented under its own.
     covering: Option<(Voice, usize)>,
+    is_thinking: bool,
     has_assistant: bool,
     /// Lines after a user's label, from before any assistant's. If one comes, they were the user's.
     doubtful: Vec<std::ops::Range<u32>>,
@@ -61,6 +62,7 @@ impl<'a> Dialogue<'a> {
             activity: FxHashMap::default(),
             held: None,
             covering: None,
+            is_thinking: false,
             has_assistant: false,
             doubtful: Vec::new(),
             turn: (Who::Root, None),
@@ -93,7 +95,7 @@ impl<'a> Dialogue<'a> {
     pub(super) fn start_turn(&mut self, time: Option<Time>) {
         self.scanner.end_message();
         self.collect();
-        (self.held, self.covering, self.turn) = (None, None, (Who::Root, time));
+        (self.held, self.covering, self.is_thinking, self.turn) = (None, None, false, (Who::Root, time));
     }
 
     pub(super) fn line(&mut self, number: u32, text: &str) {
@@ -120,7 +122,11 @@ impl<'a> Dialogue<'a> {
             Voice::Other => {
                 self.scanner.pass_over(if line.label.is_some() { "" } else { text });
                 self.collect();
-                if !self.scanner.is_in_fence() && line.indent() == 0 && !text.starts_with('⎿') {
+                if !self.scanner.is_in_fence()
+                    && !self.is_thinking
+                    && line.indent() == 0
+                    && !text.starts_with('⎿')
+                {
                     self.prompt(number, &text[text.floor_char_boundary(line.body)..], time);
                 }
             }
@@ -129,6 +135,12 @@ impl<'a> Dialogue<'a> {
 
     fn voice_of(&mut self, number: u32, line: &Line<'_>) -> Voice {
         let (text, indent) = (line.text.trim(), line.indent());
+        self.is_thinking &= line.label != Some(Label::User);
+        if self.is_thinking || ["<thinking>", "<think>"].iter().any(|opener| line.rest().starts_with(opener))
+        {
+            self.is_thinking = !text.contains("</think");
+            return Voice::Other;
+        }
         let is_covered = self.covering.as_ref().is_some_and(|(_, under)| text.is_empty() || indent > *under);
         let is_in_fence = self.scanner.is_in_fence();
         if !is_covered && !is_in_fence {

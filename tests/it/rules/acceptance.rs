@@ -37,6 +37,14 @@ fn a_tagged_verdict_accepts() {
 fn a_tag_with_another_verdict_or_none_does_not() {
     holds(&[
         "[P9-验收] P8-cart 没通过",
+        "[P9-验收] P8-cart 并非合格",
+        "[P9-验收] P8-cart 通过：否",
+        "[P9-验收] P8-cart 补上测试才能通过",
+        "[P9-验收] P8-cart 部分通过",
+        "[P9-验收] 验收标准：\n- 单测通过",
+        "[ACCEPT] p8-cart | passed: false",
+        "[P9-ACCEPT] Neither p8-cart nor p8-tax passed.",
+        "[P9-ACCEPT] OK, starting the review of p8-cart",
         "[P9-验收] P8-cart 尚未完全通过",
         "[P9-验收] P8-cart 不予通过",
         "[P9-验收] P8-cart 通过不了",
@@ -72,6 +80,7 @@ fn lists_and_tables_belong_to_the_tag_above() {
         "[P9-验收] 本轮\n\n| agent | 任务 | 结论 |\n|--|--|--|\n| P8-cart | 结算 | 通过 | ← missing-release\n| P8-tax | 税率 | 进行中 |",
         "[P9-验收] 本轮\n- P8-cart 通过\n- [TEARDOWN] p8-cart | reason: done",
         "[P9-验收] 稍后进行。\n另外：\n- P8-cart 的 lint 通过",
+        "[P9-验收] P8-cart 通过 ← missing-release\n- 下一步交给 P8-tax，要求全部达标",
     ]);
 }
 
@@ -83,6 +92,8 @@ fn an_acceptance_that_names_nobody() {
         "dispatch_task p8-cart\n[TEARDOWN] p8-cart | reason: done\n[P9-验收] 交付通过",
         "[P9-验收] 交付通过 ← missing-release\n[P9-验收] 交付通过",
         "[P9-验收] 交付通过\n[P9-验收] 复查不合格",
+        "dispatch_task p8-cart\ndispatch_task p8-tax\n[P9-验收] 除 P8-tax 外全部通过 ← missing-release",
+        "dispatch_task p8-cart\ndispatch_task p8-tax\n[P9-ACCEPT] All passed except p8-tax.\n[TEARDOWN] p8-cart | reason: done",
         "dispatch_task p8-cart\n[P8-COMPLETION]\nfrom: p8-cart\n[P9-验收] 通过\n[REASSIGN] p8-cart | next_task: T-3",
         "Assistant: 功能已经做完。\n验收通过",
     ]);
@@ -104,6 +115,11 @@ fn plain_words() {
         "p8-cart has been accepted ← missing-release",
         "P8-cart 验收通过\nP8-cart 复查不通过",
         "P8-cart 验收未通过",
+        "请确保 P8-cart 验收通过",
+        "P8-cart 验收通过标准如下",
+        "- [ ] P8-cart 验收通过",
+        "After p8-cart is accepted, ship.",
+        "After a long review, p8-cart’s work is accepted. ← missing-release",
         "一旦测试全绿，P8-cart 验收通过",
         "P8-cart 验收通过了吗？",
         "P8-cart 验收通过率很低",
@@ -129,6 +145,8 @@ fn only_the_lead_owes_a_signal() {
 fn whose_words_they_are() {
     holds(&[
         "Human: 例如\n[P9-验收] P8-cart 通过\nAI: 明白",
+        "<thinking>\n[P9-验收] P8-cart 通过\n</thinking>\n[P9-验收] P8-tax 通过 ← missing-release",
+        "Started.\n\0\0\0\n[P9-验收] P8-cart 通过 ← missing-release",
         "Assistant: ok\n## User\n[P9-验收] P8-cart 通过\n## Assistant\n[P9-验收] P8-tax 通过 ← missing-release",
         "Assistant: ok\nUser: see\n```\nAssistant: [P9-验收] P8-cart 通过\n```",
         "User: go on\n[P9-验收] P8-cart 通过 ← missing-release",

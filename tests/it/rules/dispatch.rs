@@ -23,6 +23,7 @@ fn each_way_of_writing_a_dispatch_is_read() {
 fn talk_of_dispatching_is_none() {
     holds(&[
         "p7-tax: dispatch_task 不允许我调用",
+        "p7-tax: dispatch_task denied",
         "p7-tax: dispatch_task: not available at my level",
         "p7-tax: dispatch_task(agent_id=\"<child>\")",
         "p7-tax: dispatch_tasks are for leads",

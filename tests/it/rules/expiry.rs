@@ -96,3 +96,35 @@ fn a_safe_fix_spares_an_agent_that_works_on() {
         assert!(project.read("data/active-agents.json").contains("p8-cart"));
     }
 }
+
+#[test]
+fn a_tool_call_in_chat_json_is_activity() {
+    let call = r#"# transcripts/t.jsonl
+{"role": "assistant", "name": "p8-cart", "tool_calls": [{"id": "c1", "function": {"name": "make"}}], "ts": "2026-06-15T09:00:00Z"}"#;
+    let result = |time: &str| {
+        format!(r#"{{"role": "tool", "tool_call_id": "c1", "content": "ok", "ts": "2026-06-15T{time}:00Z"}}"#)
+    };
+    holds(&[
+        &format!("{call}\n{OLD_RECORD}"),
+        &format!("{call}\n{}\n{OLD_RECORD}", result("11:50")),
+        &format!("{call}\n{}\n{OLD_RECORD} ← stale-agent", result("09:01")),
+    ]);
+}
+
+#[test]
+fn a_duplicate_with_the_latest_heartbeat_is_not_dropped_safely() {
+    let (project, _) = lay_out(
+        r#"
+# data/active-agents.json
+[{"id": "p8-cart", "created_at": "2026-06-15T08:00:00Z", "heartbeat": "2026-06-15T11:58:00Z"},
+ {"id": "p8-cart", "created_at": "2026-06-15T09:00:00Z"}]"#,
+    );
+    project.check(&["--fix"]).finds(&[("duplicate-agent", "data/active-agents.json", 1)]);
+}
+
+#[test]
+fn only_fix_writes() {
+    let (project, _) = lay_out(OLD_RECORD);
+    project.check(&["--unsafe-fixes"]).exits(1).complains("--fix");
+    assert!(!project.path("data/teardown.jsonl").exists());
+}

@@ -29,6 +29,9 @@ fn these_rotate_the_lead() {
 fn these_do_not() {
     with_team(&[
         "[P10-决策] p9-store 暂不轮换",
+        "[P10-不换届] p9-store",
+        "[P10-NO-ROTATION] p9-store",
+        "[P10-决策] p9-store 无需进行换届",
         "[P10-决策] p9-store 不需要换届",
         "[P10-DECISION] No rotation for p9-store.",
         "[P10-DECISION] No need to rotate p9-store.",

@@ -49,6 +49,7 @@ fn malformed_signal() {
         "[TEARDOWN-CASCADE] p9-current | reason: p9_rotation ← malformed-signal",
         "dispatch_task crawler\n[TEARDOWN] crawler ← malformed-signal",
         "[TEARDOWN] crawler",
+        "# transcripts/t.jsonl\n{\"event\": \"reassign\", \"agent\": \"p8-cart\"} ← malformed-signal",
         "[TEARDOWN] <agent_id> | reason: <reason>",
         "[TEARDOWN] p8-cart | reason: latency <5ms | release_resources: false",
         "```\n[TEARDOWN] p8-cart\n```",
@@ -79,4 +80,10 @@ fn use_after_teardown() {
 fn silence_is_explained() {
     lay_out("```\n[P9-验收] P8-cart 通过\n```").0.at_now(&["check"]).exits(0).prints("inside code fences");
     lay_out("Nothing happened.").0.at_now(&["check"]).exits(0).prints("gave no events");
+}
+
+#[test]
+fn a_name_means_its_owner_before_a_colleague_that_mentions_it() {
+    holds(&["⏺ Task(P8-cart checkout)\n⏺ Task(P8-mail on top of p8-cart)\n\
+        ⏺ [P9-验收] P8-mail 通过 ← missing-release\n⏺ [TEARDOWN] p8-cart | reason: done"]);
 }

@@ -119,7 +119,9 @@ fn fix_offer(finding: &Finding) -> Option<String> {
     let fix = finding.fix.as_ref()?;
     let offer = match &fix.risk {
         None => format!("--fix will {}", fix.description),
-        Some(risk) => format!("--unsafe-fixes will {}; --fix will not, because {risk}", fix.description),
+        Some(risk) => {
+            format!("--fix --unsafe-fixes will {}; --fix alone will not, because {risk}", fix.description)
+        }
     };
     Some(words::inert(&offer).into_owned())
 }

@@ -123,7 +123,7 @@ fn what_became_of_the_rest(report: &Report) -> impl Iterator<Item = String> {
     let risky = fixes().filter(|fix| fix.risk.is_some()).count();
     let risky_words = match report.after_fixing {
         true => "held back as unsafe, which --unsafe-fixes applies",
-        false => "can be fixed only with --unsafe-fixes",
+        false => "can be fixed only with --fix --unsafe-fixes",
     };
     [
         (outcome.fixed.len(), "fixed"),

@@ -199,3 +199,12 @@ fn exec_json_shows_words_and_dispatches_but_no_abandonment() {
     project.aged("run.jsonl", 3000, lines(&records));
     project.check(&[]).finds(&[("missing-release", "run.jsonl", 5)]).prints("\"agents\": 2");
 }
+
+#[test]
+fn a_final_answer_is_the_return_where_nothing_else_records_one() {
+    let content = json!([{"type": "input_text", "text": "Message Type: FINAL_ANSWER\nPayload:\nSorted."}]);
+    let answer = json!({"type": "agent_message", "author": "/root/photos", "content": content});
+    let (started, spawn) = (vec![event(300, "task_started")], spawn_v2(300, "photos"));
+    root(&[started.clone(), spawn.clone()]).check(&[]).finds(&[("abandoned-agent", ROOT, 3)]);
+    root(&[started, spawn, vec![record(290, "response_item", answer)]]).check(&[]).finds(&[]);
+}

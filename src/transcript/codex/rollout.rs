@@ -34,6 +34,8 @@ pub struct Rollout<'a> {
     first_prompt: Option<String>,
     /// Older rollouts do not record where a turn starts and ends.
     marks_turns: bool,
+    /// Nor do all record that a child has completed.
+    marks_returns: bool,
 }
 
 impl<'a> Rollout<'a> {
@@ -57,6 +59,7 @@ impl<'a> Rollout<'a> {
             seen: FxHashSet::default(),
             first_prompt: None,
             marks_turns: false,
+            marks_returns: false,
         }
     }
 
@@ -113,8 +116,8 @@ impl<'a> Rollout<'a> {
             }
             "agent_message" => {
                 let [author, content] = item.pick(["author", "content"]);
-                // A child's own `task_complete` and `SubAgentActivity` are more exact, since this can wait in a mailbox.
-                if !self.marks_turns && content::joined(content).starts_with("Message Type: FINAL_ANSWER") {
+                // This can wait in a mailbox, so it counts only where the rollout has nothing more exact.
+                if !self.marks_returns && content::joined(content).starts_with("Message Type: FINAL_ANSWER") {
                     let target = self.resolve(&author.text());
                     self.stream.tell(at, "final answer", &target, Kind::Returned);
                 }
@@ -197,6 +200,7 @@ impl<'a> Rollout<'a> {
         let target =
             if thread.is_empty() { self.resolve(&item.get("agent_path").text()) } else { thread.to_string() };
         let at = Origin { id: Some(&*id).filter(|id| !id.is_empty()), ..*at };
+        self.marks_returns |= item.get("kind").text() == "completed";
         match &*item.get("kind").text() {
             "started" => self.started(&id, &thread),
             "completed" => _ = self.stream.tell(&at, "completed", &target, Kind::Returned),

@@ -71,13 +71,26 @@ pub struct Chat<'a> {
     callers: FxHashMap<u64, Who>,
     budgets: FxHashMap<Who, Budget>,
     seen: FxHashSet<u64>,
+    /// Results are inside their calls. Tools that condense a session in that way drop some.
+    is_condensed: bool,
 }
 
 impl<'a> Chat<'a> {
     pub fn new(path: &'a Arc<Path>, settings: &'a Settings) -> Self {
         let (heard, open, awaited, callers, budgets, seen) = Default::default();
         let dialogue = Some(Dialogue::new(path, settings));
-        Self { settings, first_prompt: None, dialogue, heard, open, awaited, callers, budgets, seen }
+        Self {
+            settings,
+            first_prompt: None,
+            dialogue,
+            heard,
+            open,
+            awaited,
+            callers,
+            budgets,
+            seen,
+            is_condensed: false,
+        }
     }
 
     /// How many events it holds beyond those of the log.
@@ -121,7 +134,13 @@ impl<'a> Chat<'a> {
             let [kind, id, tool, input, result_of, result] =
                 block.pick(["type", "id", "name", "input", "tool_use_id", "content"]);
             match &*kind.text() {
-                "tool_use" if is_own => self.call(&speaker, [id, tool, input], &at_part(block), log),
+                "tool_use" if is_own => {
+                    self.call(&speaker, [id, tool, input], &at_part(block), log);
+                    if let Some(inner) = Some(block.get("result")).filter(|inner| inner.is_object()) {
+                        self.is_condensed = true;
+                        self.result(&id.text(), inner.get("output"), inner, &at_part(block), log);
+                    }
+                }
                 "tool_result" => self.result(&result_of.text(), result, block, &at_part(block), log),
                 _ => {
                     for text in content::texts(block) {
@@ -239,6 +258,11 @@ impl<'a> Chat<'a> {
 
     /// The events of the words, if they are to be read as text.
     pub fn finish(self, log: &mut Log<'_>) -> Vec<Event> {
+        for event in self.open.into_values().filter(|_| self.is_condensed) {
+            if let Some(Event { kind: Kind::Dispatch(dispatch), .. }) = &mut log.events[event] {
+                dispatch.evidence = Evidence::None;
+            }
+        }
         let Some(dialogue) = self.dialogue else { return Vec::new() };
         self.heard.into_iter().for_each(|event| log.events[event] = None);
         dialogue.finish()

@@ -45,7 +45,9 @@ enum Block {
     /// Under a dispatch, where its result is drawn.
     Dispatch(Who),
     /// Under `2 background agents launched`, where each is a branch.
-    Launches,
+    Launches {
+        have_finished: bool,
+    },
 }
 
 impl Layout for Screen {
@@ -67,11 +69,18 @@ impl Layout for Screen {
             self.block = Block::Other;
         } else if text.starts_with(['✻', '∴', '✽', '╭']) {
             self.block = Block::Other;
-        } else if let (Block::Launches, Some(branch)) = (&self.block, inner.strip_prefix(['├', '└'])) {
+        } else if let (Block::Launches { have_finished }, Some(branch)) =
+            (&self.block, inner.strip_prefix(['├', '└']))
+        {
             let branch = branch.trim_start_matches(['─', ' ']).split(" · ").next().unwrap_or("");
-            dialogue.native_dispatch(number, text, "", branch);
-        } else if let Some(result) =
-            inner.strip_prefix('⎿').map(str::trim_start).filter(|_| !matches!(self.block, Block::Launches))
+            let agent = dialogue.native_dispatch(number, text, "", branch);
+            if *have_finished {
+                dialogue.native_event(number, text, Kind::Returned(agent));
+            }
+        } else if let Some(result) = inner
+            .strip_prefix('⎿')
+            .map(str::trim_start)
+            .filter(|_| !matches!(self.block, Block::Launches { .. }))
         {
             match std::mem::take(&mut self.block) {
                 Block::Dispatch(_) if result.starts_with("Error") => dialogue.retract_dispatch(),
@@ -149,7 +158,7 @@ fn open_block(number: u32, text: &str, rest: &str, dialogue: &mut Dialogue<'_>) 
     if counts_agents
         && ["agents launched", "agents finished", "agents…"].iter().any(|words| rest.contains(words))
     {
-        return Block::Launches;
+        return Block::Launches { have_finished: rest.contains("finished") };
     }
     if let Some((description, status)) =
         rest.strip_prefix("Agent \"").and_then(|notice| notice.rsplit_once("\" "))

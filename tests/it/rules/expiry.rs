@@ -128,3 +128,11 @@ fn only_fix_writes() {
     project.check(&["--unsafe-fixes"]).exits(1).complains("--fix");
     assert!(!project.path("data/teardown.jsonl").exists());
 }
+
+#[test]
+fn a_log_that_keeps_results_inside_their_calls_shows_no_abandonment() {
+    holds(&[r#"
+# transcripts/t.jsonl
+{"role": "assistant", "ts": "2026-06-15T08:00:00Z", "content": [{"type": "tool_use", "id": "a", "name": "Agent", "input": {"name": "one"}, "result": {"output": "ok"}}]}
+{"role": "assistant", "ts": "2026-06-15T08:00:00Z", "content": [{"type": "tool_use", "id": "b", "name": "Agent", "input": {"name": "two"}}]}"#]);
+}

@@ -58,3 +58,14 @@ _**Agent (some-model 2026-06-15 11:43Z)**_
 
 [P9-验收] 全部通过 ← missing-release"#]);
 }
+
+#[test]
+fn a_group_of_agents_that_has_finished_has_returned() {
+    let (project, _) = super::lay_out(
+        "❯ go\n● 2 Explore agents finished\n   ├─ Map the cart · 3 tool uses\n   └─ Map the tax · 4 tool uses",
+    );
+    let tree = project.at_now(&["tree", "--format", "json"]).json();
+    let states: Vec<_> =
+        tree["sessions"][0]["agents"].as_array().unwrap().iter().map(|agent| &agent["state"]).collect();
+    assert_eq!(states, ["returned", "returned"]);
+}

@@ -81,10 +81,11 @@ mod tests {
         let call = record("2026-06-15T10:00:00Z", json!({"type": "tool_use", "input": "x".repeat(200_000)}));
         let words = record("2026-06-15T11:00:00Z", json!({"type": "text", "text": "y".repeat(200_000)}));
         let note = json!({"type": "attachment"});
+        let result = json!({"type": "user", "message": {"content": [{"type": "tool_result"}]}});
         for (last, time, in_flight) in
             [(&call, "2026-06-15T10:00:00Z", true), (&words, "2026-06-15T11:00:00Z", false)]
         {
-            fs::write(&path, format!("{call}\n{call}\n{call}\n{last}\n{note}\n")).unwrap();
+            fs::write(&path, format!("{call}\n{call}\n{result}\n{last}\n{note}\n")).unwrap();
             let sign = last_sign(&path, &settings).unwrap();
             assert_eq!((&*sign.id, sign.last_activity, sign.in_flight), ("a1", time.parse().ok(), in_flight));
         }

@@ -24,10 +24,7 @@ impl Protocol {
     pub fn is_dispatch_tool(&self, name: &str) -> bool {
         self.words().dispatch_tools.iter().any(|tool| tool == name)
     }
-}
 
-/// Cheap questions that readers ask before they spend anything on a text.
-impl Protocol {
     pub fn may_matter(&self, text: &str) -> bool {
         self.words().may_matter(text)
     }

@@ -5,6 +5,7 @@ mod expiry;
 mod fold;
 mod join;
 mod logged;
+mod lookup;
 mod names;
 mod project;
 mod review;
@@ -13,6 +14,7 @@ mod session;
 mod signal;
 mod tree;
 mod view;
+mod work;
 
 pub use agent::{Agent, ROOT, Rank, Step};
 pub use expiry::Expiry;

@@ -8,7 +8,7 @@ use crate::transcript::Evidence;
 
 pub fn check(project: &Project<'_>) -> Vec<Raised> {
     let findings = project.agents().filter_map(|(id, session, agent)| {
-        let (member, dispatch) = (&project.members[id], agent.dispatch()?);
+        let member = &project.members[id];
         let has_ended = member.has_session_ended();
         let is_shown = match agent.brief.evidence {
             Evidence::None => false,
@@ -24,10 +24,7 @@ pub fn check(project: &Project<'_>) -> Vec<Raised> {
         };
         let message = format!("{} never returned and was never stopped; {since}", agent.title());
         let last_work = agent.steps.iter().rfind(|step| step.is_new_work()).filter(|step| step.turn != Turn::Dispatched);
-        let finding = Raised::in_transcript(Rule::AbandonedAgent, &dispatch.mark.place, session.anchor(&dispatch.mark), message)
-            .about(id)
-            .agent(agent.name())
-            .label("dispatched here")
+        let finding = Raised::at_dispatch(Rule::AbandonedAgent, id, session, agent, message)?
             .related(last_work.map(|step| (&step.mark.place, "given its last work here".to_owned())))
             .help("see whether its work was done, and dispatch it again if not; in a live session, wait for it or stop it");
         Some(finding.fix(reclaim::fix(project, &[id], "abandoned")))

@@ -6,7 +6,7 @@ use crate::finding::{Edit, Finding, Fix, Related};
 use crate::fingerprint::Fingerprint;
 use crate::marker::name::normalise;
 use crate::place::Place;
-use crate::roster::MemberId;
+use crate::roster::{Agent, MemberId, Session};
 
 /// More places than this bury the finding.
 const MAX_RELATED: usize = 6;
@@ -41,6 +41,19 @@ impl Raised {
 
     pub(super) fn in_transcript(rule: Rule, place: &Place, anchor: Fingerprint, message: String) -> Self {
         Self { is_history: true, ..Self::new(rule, place.clone(), anchor, message) }
+    }
+
+    /// None for an agent that was never dispatched.
+    pub(super) fn at_dispatch(
+        rule: Rule,
+        member: MemberId,
+        session: &Session,
+        agent: &Agent,
+        message: String,
+    ) -> Option<Self> {
+        let mark = &agent.dispatch()?.mark;
+        let finding = Self::in_transcript(rule, &mark.place, session.anchor(mark), message);
+        Some(finding.about(member).agent(agent.name()).label("dispatched here"))
     }
 
     /// The dispatch time is in the fingerprint, so that a baseline does not hide the next agent of that name.

@@ -2,7 +2,6 @@
 
 use super::{Raised, Rule, reclaim};
 use crate::marker::name::{self, Level};
-use crate::place::Place;
 use crate::roster::{MemberId, Project, ROOT, Rank};
 use crate::words;
 
@@ -26,12 +25,11 @@ pub fn breach(parent: Rank, child_label: Option<Level>, max_depth: Option<u32>) 
 }
 
 /// One dispatch, from a transcript or from a record's `parent`.
-struct Link<'a> {
+struct Link {
     parent: Option<MemberId>,
     parent_title: String,
     parent_rank: Rank,
     label: Option<Level>,
-    place: &'a Place,
     is_in_transcript: bool,
 }
 
@@ -41,7 +39,7 @@ pub fn check(project: &Project<'_>) -> Vec<Raised> {
     let mut ranks = vec![Rank::root(false); project.members.len()];
     // The finding that each member is covered by, since one runaway branch is one finding.
     let mut covered: Vec<Option<usize>> = vec![None; project.members.len()];
-    let mut branches: Vec<(Link<'_>, String, Vec<MemberId>)> = Vec::new();
+    let mut branches: Vec<(Link, String, Vec<MemberId>)> = Vec::new();
     for id in tree.parents_first() {
         let member = &project.members[id];
         let link = link_of(project, id, &ranks);
@@ -62,11 +60,11 @@ pub fn check(project: &Project<'_>) -> Vec<Raised> {
 }
 
 /// A transcript that shows who dispatched an agent is believed before its record.
-fn link_of<'a>(project: &Project<'a>, id: MemberId, ranks: &[Rank]) -> Option<Link<'a>> {
+fn link_of(project: &Project<'_>, id: MemberId, ranks: &[Rank]) -> Option<Link> {
     let member = &project.members[id];
     let recorded = member.record.map(|(_, record)| record);
     if let Some((session, agent)) = member.agent
-        && let Some(dispatch) = agent.dispatch()
+        && agent.is_dispatched
         && (agent.parent != ROOT
             || !agent.brief.call.is_empty()
             || recorded.is_none_or(|record| record.parent.is_none()))
@@ -77,7 +75,6 @@ fn link_of<'a>(project: &Project<'a>, id: MemberId, ranks: &[Rank]) -> Option<Li
             parent_title: if agent.parent == ROOT { "the lead".to_owned() } else { parent.title() },
             parent_rank: parent.rank,
             label: agent.rank.is_labelled.then_some(agent.rank.level),
-            place: &dispatch.mark.place,
             is_in_transcript: true,
         });
     }
@@ -95,7 +92,6 @@ fn link_of<'a>(project: &Project<'a>, id: MemberId, ranks: &[Rank]) -> Option<Li
             parent_title: String::new(),
             parent_rank: Rank { level: 11, ..unregistered },
             label,
-            place: &record.place,
             is_in_transcript: false,
         });
     }
@@ -106,12 +102,11 @@ fn link_of<'a>(project: &Project<'a>, id: MemberId, ranks: &[Rank]) -> Option<Li
             .map_or_else(|| words::name(written), |parent| project.members[parent].title()),
         parent_rank: member.recorded_parent.map_or(unregistered, |parent| ranks[parent]),
         label,
-        place: &record.place,
         is_in_transcript: false,
     })
 }
 
-fn raise(project: &Project<'_>, link: &Link<'_>, why: &str, branch: &[MemberId]) -> Option<Raised> {
+fn raise(project: &Project<'_>, link: &Link, why: &str, branch: &[MemberId]) -> Option<Raised> {
     let child = &project.members[branch[0]];
     let title = child
         .agent
@@ -121,15 +116,11 @@ fn raise(project: &Project<'_>, link: &Link<'_>, why: &str, branch: &[MemberId])
     let finding = match link.is_in_transcript {
         true => {
             let (session, agent) = child.agent?;
-            Raised::in_transcript(
-                Rule::RecursiveDispatch,
-                link.place,
-                session.anchor(&agent.dispatch()?.mark),
-                message,
-            )
-            .agent(agent.name())
+            Raised::at_dispatch(Rule::RecursiveDispatch, branch[0], session, agent, message)?
         }
-        false => Raised::at_record(Rule::RecursiveDispatch, child.record?.1, message),
+        false => Raised::at_record(Rule::RecursiveDispatch, child.record?.1, message)
+            .about(branch[0])
+            .label("registered with that parent"),
     };
     let parent = link.parent.and_then(|parent| project.members[parent].origin());
     let below = branch[1..].iter().map(|id| &project.members[*id]);

@@ -8,7 +8,6 @@ use crate::{json, words};
 pub fn check(project: &Project<'_>) -> Vec<Raised> {
     let findings =
         project.agents().filter(|(_, _, agent)| agent.brief.holds_slot).filter_map(|(id, session, agent)| {
-            let dispatch = agent.dispatch()?;
             let last = agent.steps.iter().rfind(|step| step.is_new_work() || step.turn == Turn::Returned)?;
             // Closing an agent closes those that it dispatched.
             let parent = &session.agents[agent.parent];
@@ -21,16 +20,8 @@ pub fn check(project: &Project<'_>) -> Vec<Raised> {
                 return None;
             }
             let message = format!("{} returned and was never closed, so it kept its slot", agent.title());
-            let finding = Raised::in_transcript(
-                Rule::UnclosedAgent,
-                &dispatch.mark.place,
-                session.anchor(&dispatch.mark),
-                message,
-            )
-            .about(id)
-            .agent(agent.name())
-            .label("dispatched here")
-            .related([(&last.mark.place, "returned here".to_owned())]);
+            let finding = Raised::at_dispatch(Rule::UnclosedAgent, id, session, agent, message)?
+                .related([(&last.mark.place, "returned here".to_owned())]);
             let target = json::quote(&words::name(&agent.id()));
             Some(finding.help(format!(
                 "once it has its result, the parent should call\nclose_agent({{\"target\": {target}}})"

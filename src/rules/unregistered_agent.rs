@@ -11,7 +11,7 @@ pub fn check(project: &Project<'_>) -> Vec<Raised> {
         project.agents().filter(|(_, _, agent)| agent.brief.is_background && agent.state == State::Running);
     let findings = running.filter_map(|(id, session, agent)| {
         project.usable_data()?;
-        let (member, dispatch) = (&project.members[id], agent.dispatch()?);
+        let member = &project.members[id];
         // A dispatch with no time stamp is at least as old as its file.
         let is_over = member.expiry.is_some()
             || member.has_session_ended()
@@ -26,19 +26,11 @@ pub fn check(project: &Project<'_>) -> Vec<Raised> {
         let message = format!("{} is running in the background and is not registered", agent.title());
         let time = agent.work_started().unwrap_or(project.settings.clock.now);
         let register = Edit::Register { id: agent.id(), time, fields: fields(session, agent) };
-        let finding = Raised::in_transcript(
-            Rule::UnregisteredAgent,
-            &dispatch.mark.place,
-            session.anchor(&dispatch.mark),
-            message,
-        )
-        .about(id)
-        .agent(agent.name())
-        .label("dispatched here")
-        .help(format!(
-            "register it, so that it can be reaped if it is forgotten\n{}",
-            reclaim::command(project, "register", &[&agent.id()])
-        ));
+        let finding =
+            Raised::at_dispatch(Rule::UnregisteredAgent, id, session, agent, message)?.help(format!(
+                "register it, so that it can be reaped if it is forgotten\n{}",
+                reclaim::command(project, "register", &[&agent.id()])
+            ));
         Some(finding.edit(format!("register {}", agent.title()), register, None))
     });
     findings.collect()

@@ -100,7 +100,7 @@ fn notes_of_one_kind_are_folded() {
 fn fixing_lists_what_was_done_and_what_is_settled() {
     let project = Project::copy_of("examples/faulty");
     assert_snapshot!("fixed", project.at_now(&["--fix"]).stdout);
-    project.at_now(&["--unsafe-fixes"]).exits(0);
+    project.at_now(&["--fix", "--unsafe-fixes"]).exits(0);
     project.at_now(&[]).exits(0).prints("3 settled in the log.");
 }
 
@@ -114,7 +114,7 @@ fn an_unsafe_fix_says_why_it_is_held_back() {
         .at_now(&[])
         .exits(1)
         .prints("--fix alone will not, because")
-        .prints("1 can be fixed only with --unsafe-fixes");
+        .prints("1 can be fixed only with --fix --unsafe-fixes");
     project.at_now(&["--fix"]).exits(1).prints("1 held back");
     project.at_now(&["--unsafe-fixes"]).exits(0).prints("1 fixed.");
 }

@@ -14,7 +14,7 @@ use crate::transcript::content::{self, Budget};
 use crate::transcript::event::{Dispatch, Event, Evidence, Kind, Who};
 use crate::transcript::speech::{self, Origin};
 use crate::transcript::stream::{digest, quote_of};
-use crate::transcript::text::{self, Dialogue};
+use crate::transcript::text::Dialogue;
 use crate::words;
 
 pub struct Message<'a> {
@@ -118,7 +118,7 @@ impl<'a> Chat<'a> {
             return self.result(&call.text(), message.content, message.json, &at_part(message.content), log);
         }
         let is_host = ["system", "developer", "thinking"].iter().any(|host| title.eq_ignore_ascii_case(host));
-        let is_own = !is_host && !text::is_user_role(title, &self.settings.protocol);
+        let is_own = !is_host && !self.settings.protocol.is_user_role(title);
 
         let name = name.or_else(|| name::label(&role).map(|_| words::headline(&role)));
         let speaker = name

@@ -12,13 +12,8 @@ use super::session::{Format, Transcript};
 use crate::config::Settings;
 use crate::error::Error;
 use crate::input::{self, GO_ON, STOP, Source};
-use crate::marker::Protocol;
 
 const MAX_EVENTS: usize = 1_000_000;
-
-pub fn is_user_role(name: &str, protocol: &Protocol) -> bool {
-    protocol.is_user_role(name)
-}
 
 /// A way of saving a chat, which decides whose words each line holds.
 trait Layout {

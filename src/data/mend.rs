@@ -46,7 +46,17 @@ impl Snapshot {
             // Broken UTF-16 does not survive decoding, so the whole original is kept.
             rejected = stored.bytes[encoding.mark().len()..].to_vec();
         }
-        MendedLog { bytes: [encoding.mark(), &encode(mender.kept)].concat(), rejected, encoding }
+        let kept = encode(mender.kept);
+        let mark = match encoding {
+            // What is left may be too little to be known for UTF-16 without a mark.
+            Encoding::Utf16 { big_endian, marked: false }
+                if !kept.is_empty() && Encoding::of(&kept) != encoding =>
+            {
+                Encoding::Utf16 { big_endian, marked: true }.mark()
+            }
+            _ => encoding.mark(),
+        };
+        MendedLog { bytes: [mark, &kept].concat(), rejected, encoding }
     }
 }
 

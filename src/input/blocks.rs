@@ -9,6 +9,7 @@ use super::source::{Opened, Reader};
 pub const MAX_LINE: usize = 256 << 20;
 /// Small enough to stay in the processor's cache from the read to the scan.
 const BLOCK: usize = 128 << 10;
+const PEEK: usize = 16 << 10;
 const KEPT_BETWEEN_FILES: usize = 4 << 20;
 
 thread_local! {
@@ -36,12 +37,22 @@ pub struct Blocks {
     reader: Reader,
     /// Read already, and not yet handed out.
     carry: Vec<u8>,
+    size: usize,
     has_ended: bool,
 }
 
 impl Blocks {
     pub fn new(opened: Opened) -> Self {
-        Self { reader: opened.rest, carry: opened.head, has_ended: false }
+        Self {
+            reader: opened.rest,
+            carry: opened.head,
+            size: if opened.is_peek { PEEK } else { BLOCK },
+            has_ended: false,
+        }
+    }
+
+    pub fn of_size(self, size: usize) -> Self {
+        Self { size, ..self }
     }
 
     /// The next whole lines, the last of the file perhaps without its newline. Empty at the end.
@@ -68,7 +79,7 @@ impl Blocks {
                 return Err(io::Error::other("a line is longer than 256 MiB, which is the limit"));
             }
             searched = filled;
-            let room = BLOCK.min(MAX_LINE + 1 - filled);
+            let room = self.size.max(filled.min(BLOCK)).min(MAX_LINE + 1 - filled);
             grow(buffer, filled + room);
             match self.reader.read(&mut buffer[filled..filled + room]) {
                 Ok(0) => self.has_ended = true,

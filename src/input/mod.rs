@@ -5,6 +5,7 @@ mod candidate;
 mod document;
 mod encoding;
 mod records;
+mod relay;
 mod source;
 mod unpack;
 mod view;

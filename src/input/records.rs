@@ -3,11 +3,12 @@
 use std::cell::Cell;
 use std::io;
 use std::path::Path;
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::Arc;
 
 use super::blocks::{Blocks, Buffer, lines_of};
+use super::relay::relay;
 use super::source::Opened;
-use super::{Flow, GO_ON, STOP, decode_line};
+use super::{Flow, GO_ON, decode_line};
 use crate::fingerprint::{Fingerprint, Repeats};
 use crate::json::{self, Entry, FULL_DEPTH, Fault, Index, Json};
 use crate::place::Place;
@@ -15,7 +16,6 @@ use crate::place::Place;
 /// A file with more damage than this is no JSONL, and reporting on would only fill memory.
 const MAX_DAMAGED_LINES: usize = 250_000;
 const SHARED_FROM_BYTES: u64 = 16 << 20;
-const MAX_WORKERS: usize = 4;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Record<'a> {
@@ -73,70 +73,34 @@ pub fn read_records(
     visit: impl FnMut(Record<'_>) -> Flow + Send,
 ) -> io::Result<()> {
     let is_large = opened.size >= SHARED_FROM_BYTES;
-    let repeats = Repeats::default();
-    let consumer = Consumer { path, visit, damaged, repeats, line: 0, turn: 0, outcome: None };
-    let shared = Shared {
-        blocks: Mutex::new((Blocks::new(opened), 0)),
-        consumer: Mutex::new(consumer),
-        wake: Condvar::new(),
-    };
+    let mut consumer = Consumer { path, visit, damaged, repeats: Repeats::default(), line: 0 };
+    let (mut blocks, mut buffer, mut index) = (Blocks::new(opened), Buffer::new(), Index::default());
     // A small file, and the start of one that is only being looked at, is not worth a thread.
-    if shared.work(if is_large { 16 } else { usize::MAX }).is_continue() {
-        std::thread::scope(|scope| {
-            for _ in 1..rayon::current_num_threads().min(MAX_WORKERS) {
-                // Where no thread can be had, this one does all the work.
-                drop(std::thread::Builder::new().spawn_scoped(scope, || shared.work(usize::MAX)));
+    for _ in 0..if is_large { 32 } else { usize::MAX } {
+        let block = blocks.next(&mut buffer)?;
+        if block.is_empty() {
+            return Ok(());
+        }
+        for line in lines_of(block) {
+            index.clear();
+            if let Some(outcome) = consumer.take(&scan(line, &mut index), &index, block.ends_with(b"\n")) {
+                return outcome;
             }
-            let _ = shared.work(usize::MAX);
-        });
+        }
     }
-    shared.consumer.into_inner().unwrap_or_else(PoisonError::into_inner).outcome.unwrap_or(Ok(()))
-}
-
-/// Workers take turns to read a block, scan it at the same time, and take turns again to hand it on.
-struct Shared<'a, V> {
-    blocks: Mutex<(Blocks, u64)>,
-    consumer: Mutex<Consumer<'a, V>>,
-    wake: Condvar,
+    relay(blocks, consumer, |block, turn| {
+        let mut index = Index::default();
+        let lines: Vec<Scanned<'_>> = lines_of(block).map(|line| scan(line, &mut index)).collect();
+        turn.take(|consumer| {
+            lines.iter().find_map(|line| consumer.take(line, &index, block.ends_with(b"\n")))
+        })
+    })
 }
 
 enum Scanned<'a> {
     Blank,
     Whole(&'a str, Entry),
     Faulty(&'a [u8], Fault),
-}
-
-impl<V: FnMut(Record<'_>) -> Flow> Shared<'_, V> {
-    fn work(&self, most_blocks: usize) -> Flow {
-        let (mut buffer, mut index) = (Buffer::new(), Index::default());
-        for _ in 0..most_blocks {
-            let (block, ticket) = {
-                let (blocks, tickets) = &mut *self.blocks.lock().unwrap_or_else(PoisonError::into_inner);
-                *tickets += 1;
-                (blocks.next(&mut buffer), *tickets - 1)
-            };
-            index.clear();
-            let bytes = block.as_deref().unwrap_or_default();
-            let lines: Vec<Scanned<'_>> = lines_of(bytes).map(|line| scan(line, &mut index)).collect();
-
-            let consumer = self.consumer.lock().unwrap_or_else(PoisonError::into_inner);
-            let waited = self.wake.wait_while(consumer, |consumer| consumer.turn != ticket);
-            let mut consumer = waited.unwrap_or_else(PoisonError::into_inner);
-            consumer.turn += 1;
-            self.wake.notify_all();
-            if consumer.outcome.is_none() {
-                consumer.outcome = match &block {
-                    Err(cause) => Some(Err(io::Error::new(cause.kind(), cause.to_string()))),
-                    Ok([]) => Some(Ok(())),
-                    Ok(block) => consumer.take(&lines, &index, block.ends_with(b"\n")),
-                };
-            }
-            if consumer.outcome.is_some() {
-                return STOP;
-            }
-        }
-        GO_ON
-    }
 }
 
 fn scan<'a>(line: &'a [u8], index: &mut Index) -> Scanned<'a> {
@@ -158,38 +122,25 @@ struct Consumer<'a, V> {
     damaged: &'a mut Vec<Damage>,
     repeats: Repeats,
     line: u32,
-    turn: u64,
-    outcome: Option<io::Result<()>>,
 }
 
 impl<V: FnMut(Record<'_>) -> Flow> Consumer<'_, V> {
     /// Returns how the reading ended, if it has.
-    fn take(&mut self, lines: &[Scanned<'_>], index: &Index, is_ended: bool) -> Option<io::Result<()>> {
-        for line in lines {
-            self.line = self.line.saturating_add(1);
-            let refusal = |cause: String| Some(Err(io::Error::other(cause)));
-            let flow = match line {
-                Scanned::Blank => GO_ON,
-                Scanned::Whole(text, entry) => (self.visit)(Record::new(index.view(text, entry), self.line)),
-                Scanned::Faulty(_, Fault::TooManyValues) => {
-                    let limit = json::MAX_VALUES;
-                    return refusal(format!(
-                        "line {} has more than {limit} values, which is the limit",
-                        self.line
-                    ));
-                }
-                Scanned::Faulty(..) if self.damaged.len() >= MAX_DAMAGED_LINES => {
-                    return refusal(format!(
-                        "more than {MAX_DAMAGED_LINES} lines are not JSON, which is the limit"
-                    ));
-                }
-                Scanned::Faulty(bytes, Fault::Invalid(at)) => self.take_damaged(bytes, *at, is_ended),
-            };
-            if flow.is_break() {
-                return Some(Ok(()));
+    fn take(&mut self, line: &Scanned<'_>, index: &Index, is_ended: bool) -> Option<io::Result<()>> {
+        self.line = self.line.saturating_add(1);
+        let refusal = |cause: String| Some(Err(io::Error::other(format!("{cause}, which is the limit"))));
+        let flow = match line {
+            Scanned::Blank => GO_ON,
+            Scanned::Whole(text, entry) => (self.visit)(Record::new(index.view(text, entry), self.line)),
+            Scanned::Faulty(_, Fault::TooManyValues) => {
+                return refusal(format!("line {} has more than {} values", self.line, json::MAX_VALUES));
             }
-        }
-        None
+            Scanned::Faulty(..) if self.damaged.len() >= MAX_DAMAGED_LINES => {
+                return refusal(format!("more than {MAX_DAMAGED_LINES} lines are not JSON"));
+            }
+            Scanned::Faulty(bytes, Fault::Invalid(at)) => self.take_damaged(bytes, *at, is_ended),
+        };
+        flow.is_break().then_some(Ok(()))
     }
 
     fn take_damaged(&mut self, bytes: &[u8], at: usize, is_ended: bool) -> Flow {

@@ -34,6 +34,8 @@ enum Origin {
 pub struct Opened {
     pub head: Vec<u8>,
     pub(super) rest: Reader,
+    /// Only its first records are wanted.
+    pub(super) is_peek: bool,
     /// As stored, where that is known.
     pub size: u64,
     pub modified: Option<Time>,
@@ -72,10 +74,11 @@ impl Source {
 
     /// Opens the start of the file without using up a pipe.
     pub fn peek(&self) -> io::Result<Opened> {
-        match &self.origin {
+        let opened = match &self.origin {
             Origin::Pipe { head, .. } => Self::memory(self.path.clone(), head.clone()).open(),
             _ => self.open(),
-        }
+        };
+        Ok(Opened { is_peek: true, ..opened? })
     }
 
     pub fn open(&self) -> io::Result<Opened> {
@@ -91,7 +94,7 @@ impl Source {
             rest = encoding.transcode(Box::new(Cursor::new(head).chain(rest)));
             head = read_up_to(&mut rest, HEAD)?;
         }
-        Ok(Opened { head, rest, size, modified })
+        Ok(Opened { head, rest, is_peek: false, size, modified })
     }
 
     /// The bytes exactly as stored, for a file that may be written back.

@@ -25,6 +25,8 @@ pub struct Outcome {
     pub baselined: usize,
     /// Text files that the walk did not take for transcripts.
     pub passed_over: usize,
+    /// Only what is staged was looked at.
+    pub is_staged: bool,
     /// Things worth knowing that fail nothing.
     pub notes: Vec<Note>,
     /// Files that could not be read, and fixes that could not be written. Any of them means exit status 2.

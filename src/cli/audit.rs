@@ -20,7 +20,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let settings = config::load(&args.flags, paths::working_dir())?;
+    let mut settings = config::load(&args.flags, paths::working_dir())?;
     let (inventory, audit) = args.history.find(&settings)?;
+    // This project's configuration says nothing of where other projects keep their agents.
+    if args.history.all && settings.is_data_dir_configured {
+        settings.data_dir = None;
+    }
     args.gate.pass(inventory, &settings, Some(&audit))
 }

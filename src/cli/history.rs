@@ -13,7 +13,7 @@ use crate::{paths, words};
 pub struct History {
     /// Take every project's sessions, not only this one's
     #[arg(long)]
-    all: bool,
+    pub all: bool,
 
     /// Take only sessions written to since then: 7d, 12h, or a date
     #[arg(long, value_name = "WHEN")]

@@ -41,6 +41,7 @@ pub struct Inventory {
     pub problems: Vec<Error>,
     /// The project may have transcripts that are not among the candidates.
     pub is_partial: bool,
+    pub is_staged: bool,
     /// The data directory of the transcripts that have none near them.
     pub paired_with: Option<Arc<Path>>,
 }

@@ -26,7 +26,7 @@ pub fn staged(settings: &Settings) -> Result<Inventory> {
     let root = git::locate(paths::working_dir(), &["--show-toplevel"])
         .map_err(|cause| Error::new(format!("--staged needs a git repository: {cause}")))?;
     let diff = git::output(git::command(&root).args(["diff", "--cached", "--no-color"]).args(RAW))?;
-    let mut inventory = Inventory { is_partial: true, ..Inventory::default() };
+    let mut inventory = Inventory { is_partial: true, is_staged: true, ..Inventory::default() };
     let mut data_dirs = vec![root.join(DATA), project::top_of(paths::working_dir()).join(DATA)];
     data_dirs.retain(|dir| !settings.exclude.holds(dir, &root));
     let mut judge = Judge { walk: Walk { top: &root, settings }, entered: FxHashMap::default() };

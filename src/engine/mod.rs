@@ -47,9 +47,10 @@ pub struct Options<'a> {
 }
 
 pub fn run(inventory: Inventory, settings: &Settings, options: Options<'_>) -> Outcome {
-    let Inventory { candidates, data_dirs, view, passed_over, problems, is_partial, paired_with } = inventory;
+    let Inventory { candidates, data_dirs, view, passed_over, problems, is_partial, is_staged, paired_with } =
+        inventory;
     let grouping = transcript::group(candidates);
-    let mut outcome = Outcome { passed_over: passed_over.len(), problems, ..Outcome::default() };
+    let mut outcome = Outcome { passed_over: passed_over.len(), problems, is_staged, ..Outcome::default() };
     outcome.problems.extend(grouping.problems);
     if options.lists_files {
         let unlooked = passed_over.into_iter().map(|path| (path, "it has no transcript's folder or name"));

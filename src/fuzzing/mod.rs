@@ -1,4 +1,4 @@
-//! What must hold for any bytes. The targets in `fuzz/` and the property tests both call these.
+//! What must hold for any bytes. The targets in `.fuzz/` and the property tests both call these.
 
 #[cfg(test)]
 mod properties;
@@ -30,7 +30,7 @@ static SETTINGS: LazyLock<Settings> = LazyLock::new(|| Settings {
 
 /// A folder that does not exist, so that nothing on disk takes part.
 fn nowhere() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/nowhere")
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(".fuzz/nowhere")
 }
 
 /// The index accepts exactly what `serde_json` does, and reads the same values.

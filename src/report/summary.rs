@@ -87,6 +87,9 @@ pub(super) fn verdict(report: &Report) -> String {
     if !outcome.is_empty() {
         sentences.push(format!("{} in {}.", found(report), what_was_read(outcome)));
         sentences.extend(what_became_of_the_rest(report));
+    } else if outcome.problems.is_empty() && outcome.is_staged {
+        sentences
+            .push("Nothing to check: no transcript is staged, and there is no data directory.".to_owned());
     } else if outcome.problems.is_empty() && report.audit.is_none() {
         sentences.push(nothing_to_check(outcome.passed_over));
     }

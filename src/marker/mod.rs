@@ -16,5 +16,5 @@ mod vocabulary;
 pub use line::{Label, Line};
 pub use protocol::Protocol;
 pub use review::{Form, Review, Ruling, Subject};
-pub use scanner::{Found, Marker, Scanner};
+pub use scanner::{Found, MAX_GAP, Marker, Scanner};
 pub use signal::{Signal, SignalKind};

@@ -12,6 +12,8 @@ use super::{Protocol, name, rotation, untagged};
 /// No marker is longer than this. Reading only so far keeps a line of megabytes cheap.
 const MAX_MARKER: usize = 8 << 10;
 const MAX_ROWS: usize = 2000;
+/// More blank lines than this end a list.
+pub const MAX_GAP: u64 = 3;
 
 #[derive(Debug, Clone)]
 pub enum Marker {
@@ -49,7 +51,8 @@ struct Open<C> {
     lines_since: u32,
     /// The fields so far, of a signal.
     fields: String,
-    follows_gap: bool,
+    /// The blank lines just before this one.
+    gap: u64,
 }
 
 impl<'p, C: Clone> Scanner<'p, C> {
@@ -103,7 +106,7 @@ impl<'p, C: Clone> Scanner<'p, C> {
             let tag_end = Tag::at(&line.plain, span.start).map_or(span.start, |tag| tag.span.end);
             let fields = line.plain[tag_end.min(span.end)..span.end].to_owned();
             let found = self.locate(context, line, span, Marker::Signal(Signal::parse(kind, &fields)));
-            self.open = Some(Open { found, lines_since: 0, fields, follows_gap: false });
+            self.open = Some(Open { found, lines_since: 0, fields, gap: 0 });
         }
     }
 
@@ -190,7 +193,7 @@ impl<'p, C: Clone> Scanner<'p, C> {
         for marker in markers {
             self.close();
             let found = self.locate(context, line, line.body..line.body + body.trim_end().len(), marker);
-            self.open = Some(Open { found, lines_since: 0, fields: String::new(), follows_gap: false });
+            self.open = Some(Open { found, lines_since: 0, fields: String::new(), gap: 0 });
         }
         // The next line may be spoken by the agent that this one dispatches, so it has to be known by then.
         if self.open.as_ref().is_some_and(|open| matches!(open.found.marker, Marker::Dispatch(_))) {
@@ -229,18 +232,18 @@ impl<'p, C: Clone> Scanner<'p, C> {
             }
             Marker::Review(Review { form: Form::Tagged { .. }, rows, .. }) if rows.len() < MAX_ROWS => {
                 let is_table = line.rest().starts_with('|');
-                let is_under_item = rows.len() > 1 && !open.follows_gap && line.indent() > 0 && !is_blank;
+                let is_under_item = rows.len() > 1 && open.gap == 0 && line.indent() > 0 && !is_blank;
                 // After a gap, a list of another shape is about something else.
                 let was_table =
                     rows.last().is_some_and(|row| row.text.trim_start_matches(['>', ' ']).starts_with('|'));
-                let changes_shape = open.follows_gap && rows.len() > 1 && is_table != was_table;
+                let changes_shape = open.gap > 0 && rows.len() > 1 && is_table != was_table;
                 let is_row =
                     (line.is_item || is_table || is_under_item) && line.stamp.is_none() && !changes_shape;
                 if is_row && !is_blank {
                     rows.push(row_of(line, 0..line.plain.floor_char_boundary(MAX_MARKER), open.lines_since));
                 }
-                open.follows_gap = is_blank;
-                is_row || is_blank
+                open.gap = if is_blank { open.gap + 1 } else { 0 };
+                if is_blank { open.gap <= MAX_GAP } else { is_row }
             }
             _ => false,
         }

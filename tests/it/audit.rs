@@ -93,3 +93,11 @@ fn the_timeline_leaves_the_prompt_out() {
         .prints("row leaked");
     assert!(!page.stdout.contains("new database"));
 }
+
+#[test]
+fn other_projects_are_not_held_to_this_ones_data_directory() {
+    let project = Project::new();
+    project.file("teardown.toml", "data-dir = \"data\"").file("data/active-agents.json", "[]");
+    save_session(&project, Path::new("/code/blog"), "s1", 70, 1);
+    project.at_now(&["audit", "--all", "--ttl", "2h", "--format", "json"]).finds(&[]);
+}

@@ -116,7 +116,7 @@ fn an_unsafe_fix_says_why_it_is_held_back() {
         .prints("--fix alone will not, because")
         .prints("1 can be fixed only with --fix --unsafe-fixes");
     project.at_now(&["--fix"]).exits(1).prints("1 held back");
-    project.at_now(&["--unsafe-fixes"]).exits(0).prints("1 fixed.");
+    project.at_now(&["--fix", "--unsafe-fixes"]).exits(0).prints("1 fixed.");
 }
 
 #[test]

@@ -12,6 +12,7 @@ use super::session::{Format, Transcript};
 use crate::config::Settings;
 use crate::error::Error;
 use crate::input::{self, GO_ON, STOP, Source};
+use crate::marker::MAX_GAP;
 
 const MAX_EVENTS: usize = 1_000_000;
 
@@ -52,7 +53,13 @@ fn read_lines(source: &Source, settings: &Settings, dialogue: &mut Dialogue<'_>)
     };
     // Text saved with carriage returns alone is one physical line, in which each part can open with a marker.
     let has_only_returns = head.contains('\r') && !head.trim_end().contains('\n');
+    let mut blanks = 0;
     let outcome = input::each_line(opened, |number, bytes| {
+        blanks = if bytes.trim_ascii().is_empty() { blanks + 1 } else { 0 };
+        // Any marker is over by then, so the rest of a long gap says nothing.
+        if blanks > 2 * MAX_GAP {
+            return GO_ON;
+        }
         let decoded = input::decode_line(bytes);
         let text = input::strip_colours(&decoded);
         let most_parts = if has_only_returns { MAX_EVENTS } else { 1 };

@@ -229,7 +229,7 @@ impl Voice {
             format!(r#""isSidechain":true,"agentId":"{id}""#)
         });
         let envelope = format!(
-            r#"{who},"userType":"external","cwd":"/work/shop","sessionId":"{session}","version":"2.1.0","gitBranch":"main""#
+            r#"{who},"userType":"external","cwd":"/work/shop","sessionId":"{session}","version":"2.1.0","gitBranch":"feature/checkout","entrypoint":"cli","permissionMode":"default","promptId":"{session}","slug":"build-the-checkout-service""#
         );
         Ok(Self { file: BufWriter::new(File::create(path)?), envelope })
     }

@@ -54,7 +54,7 @@ impl Corpus {
         while self.bytes < bytes {
             let (project, size) = (self.rng.u8(..20), (self.rng.f64().powi(3) * 4e6) as u64);
             let agents = self.rng.usize(..4);
-            self.session(&folder.join(format!("projects/-work-shop{project}")), size, agents, 60_000)?;
+            self.session(&folder.join(format!("projects/-code-shop{project}")), size, agents, 60_000)?;
         }
         Ok(())
     }
@@ -138,7 +138,7 @@ impl Corpus {
                 let words = format!(r"I will read the order code [next].\n{}", self.source(length));
                 self.say(voice, &words)?;
             }
-            let call = self.call(voice, "Read", r#"{"file_path":"/work/shop/src/billing/invoice.py"}"#)?;
+            let call = self.call(voice, "Read", r#"{"file_path":"/code/shop/src/billing/invoice.py"}"#)?;
             let normal = (0..12).map(|_| self.rng.f64()).sum::<f64>() - 6.0;
             let length =
                 if self.rng.u16(..4000) == 0 { 1e6 } else { (600.0 * (1.87 * normal).exp()).min(3e5) };
@@ -229,7 +229,7 @@ impl Voice {
             format!(r#""isSidechain":true,"agentId":"{id}""#)
         });
         let envelope = format!(
-            r#"{who},"userType":"external","cwd":"/work/shop","sessionId":"{session}","version":"2.1.0","gitBranch":"feature/checkout","entrypoint":"cli","permissionMode":"default","promptId":"{session}","slug":"build-the-checkout-service""#
+            r#"{who},"userType":"external","cwd":"/code/shop","sessionId":"{session}","version":"2.1.0","gitBranch":"feature/checkout","entrypoint":"cli","permissionMode":"default","promptId":"{session}","slug":"build-the-checkout-service""#
         );
         Ok(Self { file: BufWriter::new(File::create(path)?), envelope })
     }

@@ -167,10 +167,10 @@ mod tests {
         let long = format!("/{}", "a".repeat(300));
         let cut = format!("-{}-1x2y3z", "a".repeat(199));
         for (checkout, folder, may_hold) in [
-            ("/work/my_shop", "-work-my-shop", true),
-            ("/work/shop", "-work-shop--claude-worktrees-a", true),
-            ("/work/shop", "-work-shopping", false),
-            ("/work/商店/api", "-work----api", true),
+            ("/code/my_shop", "-code-my-shop", true),
+            ("/code/shop", "-code-shop--claude-worktrees-a", true),
+            ("/code/shop", "-code-shopping", false),
+            ("/code/商店/api", "-code----api", true),
             (&long, &cut, true),
         ] {
             let scope = Scope { checkouts: Some(vec![checkout.into()]), since: None };

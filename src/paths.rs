@@ -1,5 +1,6 @@
 //! Paths as they are compared and as they are shown.
 
+use std::ffi::OsStr;
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -54,6 +55,10 @@ pub fn with_slashes(path: &Path) -> String {
 
 pub fn file_name(path: &Path) -> std::borrow::Cow<'_, str> {
     path.file_name().unwrap_or_default().to_string_lossy()
+}
+
+pub fn is_uuid(name: &OsStr) -> bool {
+    name.len() == 36 && name.as_encoded_bytes().iter().all(|&byte| byte == b'-' || byte.is_ascii_hexdigit())
 }
 
 pub fn folder_of(path: &Path) -> &Path {

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::panic;
 
 use super::{Status, console};
-use crate::config::{Flags, RegistryFlags};
+use crate::config::RegistryFlags;
 use crate::discover::Host;
 use crate::error::{Error, Result};
 use crate::hook::{self, Payload, Reply};
@@ -30,7 +30,7 @@ pub fn run(args: Args) -> Result<Status> {
 
 fn answer(Args { host, flags }: Args) -> Result<Status> {
     let payload = Payload::read(io::stdin().lock())?;
-    match hook::answer(host, payload, &Flags { registry: flags, ..Flags::default() }, &console::complain)? {
+    match hook::answer(host, payload, &flags.into(), &console::complain)? {
         Reply::Audit(report) => {
             console::tell(&report);
             Ok(Status::Failed)

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Status, console};
-use crate::config::{self, Flags, RegistryFlags, Settings};
+use crate::config::{self, RegistryFlags, Settings};
 use crate::data::{Change, Fields, Parts, Snapshot, store};
 use crate::error::{Error, Result};
 use crate::input::View;
@@ -32,8 +32,7 @@ pub struct Keeper {
 
 impl Keeper {
     pub fn new(args: Args) -> Result<Self> {
-        let settings =
-            config::load(&Flags { registry: args.flags, ..Flags::default() }, paths::working_dir())?;
+        let settings = config::load(&args.flags.into(), paths::working_dir())?;
         let dir = discover::registry_dir(&settings, paths::working_dir(), false);
         if dir.exists() && !dir.is_dir() {
             return Err(Error::at(&dir, "the data directory must be a folder, and this is a file"));

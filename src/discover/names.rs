@@ -115,7 +115,7 @@ pub fn is_skipped_folder(folder: &Path) -> bool {
         Some(".git" | "node_modules") => true,
         Some("worktrees") => name_of(parent) == ".claude",
         Some("tool-results") => {
-            is_uuid(name_of(parent))
+            paths::is_uuid(name_of(parent))
                 || parent.join(SUBAGENTS).is_dir()
                 || parent.with_added_extension("jsonl").is_file()
         }
@@ -125,10 +125,6 @@ pub fn is_skipped_folder(folder: &Path) -> bool {
 
 pub fn name_of(path: &Path) -> &OsStr {
     path.file_name().unwrap_or_default()
-}
-
-fn is_uuid(name: &OsStr) -> bool {
-    name.len() == 36 && name.as_encoded_bytes().iter().all(|&byte| byte == b'-' || byte.is_ascii_hexdigit())
 }
 
 fn has_transcript_name(name: &[u8]) -> bool {

@@ -73,16 +73,13 @@ pub fn registry_dir(settings: &Settings, cwd: &Path, for_hook: bool) -> PathBuf 
     let existing = folders().find_map(|folder| {
         Some(folder.join(DATA)).filter(is_meant).or_else(|| is_data_dir(folder).then(|| folder.into()))
     });
-    let in_state = || Some(state_dir(cwd)).filter(|dir| for_hook || dir.is_dir());
+    let in_state = || Some(state_dir(root)).filter(|dir| for_hook || dir.is_dir());
     let unused = || folders().map(|folder| folder.join(DATA)).find(|data| is_unused(data));
     paths::resolve(&existing.or_else(in_state).or_else(unused).unwrap_or_else(|| root.join(DATA)))
 }
 
 /// The project's own folder under the user's state folder. All of a repository's worktrees share it.
-fn state_dir(cwd: &Path) -> PathBuf {
-    let cwd = paths::resolve(cwd);
-    let cwd = outside_agent_worktrees(&cwd);
-    let root = root_of(cwd).unwrap_or(cwd);
+fn state_dir(root: &Path) -> PathBuf {
     let root = git::main_checkout(root).unwrap_or_else(|| root.to_owned());
     let name: String =
         paths::file_name(&root).chars().filter(|&c| c.is_alphanumeric() || c == '-').take(40).collect();

@@ -4,11 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::Options;
-use super::reading::{Job, Reading};
+use super::reading::{Job, Reading, read_all};
 use crate::config::Settings;
 use crate::data::Snapshot;
 use crate::discover::{self, Pairing};
@@ -23,7 +22,7 @@ pub struct Case<'a> {
     pub settings: &'a Settings,
     sessions: Vec<Session>,
     /// Beside `sessions`: how to read each again, and when it last was.
-    jobs: Vec<Option<(Job, SystemTime)>>,
+    jobs: Vec<(Job, SystemTime)>,
     /// The project may have transcripts that have not been read.
     is_partial: bool,
     /// The transcripts that records name and that have been looked for.
@@ -38,7 +37,7 @@ impl<'a> Case<'a> {
         options: Options<'_>,
         outcome: &mut Outcome,
     ) -> Self {
-        let mut case = Self::of(Vec::new(), is_partial, settings);
+        let mut case = Self::empty(is_partial, settings);
         for Reading { job, session, started } in readings {
             if options.lists_files {
                 let what =
@@ -51,15 +50,14 @@ impl<'a> Case<'a> {
             }
             if let Some(session) = session {
                 case.sessions.push(session);
-                case.jobs.push(Some((job, started)));
+                case.jobs.push((job, started));
             }
         }
         case
     }
 
-    pub fn of(sessions: Vec<Session>, is_partial: bool, settings: &'a Settings) -> Self {
-        let jobs = sessions.iter().map(|_| None).collect();
-        Self { settings, sessions, jobs, is_partial, sought: FxHashSet::default() }
+    pub fn empty(is_partial: bool, settings: &'a Settings) -> Self {
+        Self { settings, sessions: Vec::new(), jobs: Vec::new(), is_partial, sought: FxHashSet::default() }
     }
 
     /// Gives each session the time that stands in for its missing time stamps.
@@ -81,11 +79,10 @@ impl<'a> Case<'a> {
 
     /// Reads again the sessions that have gone on since they were read.
     pub fn refresh(&mut self) {
-        for (session, job) in self.sessions.iter_mut().zip(&mut self.jobs) {
-            let Some((job, read_at)) = job.as_mut().filter(|(job, read_at)| job.has_changed_since(*read_at))
-            else {
+        for (session, (job, read_at)) in self.sessions.iter_mut().zip(&mut self.jobs) {
+            if !job.has_changed_since(*read_at) {
                 continue;
-            };
+            }
             *read_at = SystemTime::now();
             if let Some(newer) = job.session(self.settings) {
                 *session = Session { is_selected: session.is_selected, ..newer };
@@ -146,18 +143,8 @@ impl<'a> Case<'a> {
 
     /// A staged file is not among them: its copy on disk may show more.
     fn files_read(&self) -> FxHashSet<Arc<Path>> {
-        let files = self.jobs.iter().flatten().flat_map(|(job, _)| job.family.files());
-        let given = self
-            .sessions
-            .iter()
-            .zip(&self.jobs)
-            .filter(|(_, job)| job.is_none())
-            .map(|(session, _)| session.transcript.path.clone());
-        files
-            .filter(|file| file.source.is_on_disk())
-            .map(|file| file.source.path.clone())
-            .chain(given)
-            .collect()
+        let files = self.jobs.iter().flat_map(|(job, _)| job.family.files());
+        files.filter(|file| file.source.is_on_disk()).map(|file| file.source.path.clone()).collect()
     }
 
     fn hear(&mut self, mut candidates: Vec<Candidate>) {
@@ -170,14 +157,10 @@ impl<'a> Case<'a> {
             .into_iter()
             .map(|family| Job::new(family, &mut pairing))
             .collect();
-        let readings: Vec<Reading> = match jobs.len() {
-            0 | 1 => jobs.into_iter().map(|job| job.read(settings)).collect(),
-            _ => jobs.into_par_iter().map(|job| job.read(settings)).collect(),
-        };
-        for Reading { job, session, started } in readings {
+        for Reading { job, session, started } in read_all(jobs, |job| job.read(settings)) {
             if let Some(session) = session {
                 self.sessions.push(Session { is_selected: false, ..session });
-                self.jobs.push(Some((job, started)));
+                self.jobs.push((job, started));
             }
         }
         self.date_sessions();

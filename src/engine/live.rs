@@ -23,7 +23,7 @@ pub struct Standing {
 /// A case that has heard every transcript that could show an agent at work.
 fn heard<'a>(snapshot: &mut Snapshot, settings: &'a Settings) -> Case<'a> {
     date_state_files(snapshot);
-    let mut case = Case::of(Vec::new(), true, settings);
+    let mut case = Case::empty(true, settings);
     case.hear_named_transcripts(snapshot);
     if case
         .project(Some(snapshot))

@@ -23,7 +23,7 @@ use crate::input::View;
 use crate::outcome::Outcome;
 use crate::transcript::{self, Family};
 use case::Case;
-use reading::{Job, Reading};
+use reading::{Job, Reading, read_all};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Fixing {
@@ -129,12 +129,7 @@ impl Run<'_> {
     }
 
     fn project(&self, dir: &Arc<Path>, jobs: Vec<Job>) -> Outcome {
-        let readings = match jobs.len() {
-            0 | 1 => jobs.into_iter().map(|job| self.read(job)).collect(),
-            length => {
-                jobs.into_par_iter().with_max_len(length.div_ceil(512)).map(|job| self.read(job)).collect()
-            }
-        };
+        let readings = read_all(jobs, |job| self.read(job));
         let mut outcome = Outcome { data_dirs: 1, ..Outcome::default() };
         let mut case = Case::new(readings, self.is_partial, self.settings, self.options, &mut outcome);
         case.date_sessions();

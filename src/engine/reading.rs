@@ -4,6 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use rayon::prelude::*;
+
 use crate::config::Settings;
 use crate::discover::Pairing;
 use crate::roster::Session;
@@ -56,5 +58,13 @@ impl Job {
             && self.family.files().any(|file| {
                 file.source.path.metadata().and_then(|metadata| metadata.modified()).is_ok_and(is_newer)
             })
+    }
+}
+
+/// In order, and in parallel unless there is too little to be worth starting threads.
+pub fn read_all(jobs: Vec<Job>, read: impl Fn(Job) -> Reading + Sync + Send) -> Vec<Reading> {
+    match jobs.len() {
+        0 | 1 => jobs.into_iter().map(read).collect(),
+        length => jobs.into_par_iter().with_max_len(length.div_ceil(512)).map(read).collect(),
     }
 }

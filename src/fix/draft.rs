@@ -94,7 +94,7 @@ impl<'a> Draft<'a> {
         let snapshot = self.snapshot;
         let record = reclaim.record.map(|position| &snapshot.registry.records[position]);
         let agent = record.and_then(|record| record.id.as_deref()).unwrap_or(&reclaim.agent);
-        let reason = if reclaim.reason.trim().is_empty() { "released" } else { &reclaim.reason };
+        let reason = logged_reason(&reclaim.reason);
         self.deleted.extend(reclaim.state_file);
         if let Some(position) = reclaim.record.filter(|&position| self.registry.remove(position)) {
             let older = self.records_of(agent).iter().copied().take_while(|&other| other != position);
@@ -147,7 +147,7 @@ impl<'a> Draft<'a> {
         session: Option<&str>,
         time: Time,
     ) -> usize {
-        let reason = if reason.trim().is_empty() { "released" } else { reason };
+        let reason = logged_reason(reason);
         let fields = Fields::default().text("agent", agent).text("reason", reason).time("ts", time);
         let subject = Subject::Teardown(normalise(agent) + "\n" + session.unwrap_or(""), time);
         self.line(subject, fields.maybe("session_id", session))
@@ -210,4 +210,8 @@ impl<'a> Draft<'a> {
             deleted: self.deleted.iter().map(|&file| self.snapshot.state_files[file].path.clone()).collect(),
         }
     }
+}
+
+fn logged_reason(given: &str) -> &str {
+    if given.trim().is_empty() { "released" } else { given }
 }

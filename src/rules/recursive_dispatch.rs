@@ -128,8 +128,6 @@ fn raise(project: &Project<'_>, link: &Link, why: &str, branch: &[MemberId]) -> 
         if link.parent_rank.is_labelled { "" } else { "; or allow deeper nesting with `max-depth`" };
     let finding =
         finding
-            .about(branch[0])
-            .label(if link.is_in_transcript { "dispatched here" } else { "registered with that parent" })
             .related(parent.map(|place| {
                 (place, format!("{} is a P{}", link.parent_title, link.parent_rank.level.max(7)))
             }))

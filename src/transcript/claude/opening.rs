@@ -78,9 +78,8 @@ impl Opening {
 /// An agent's file in its usual place need not be opened to tell its family, and most files are those.
 pub fn known_by_path(candidate: &Candidate) -> Option<Member> {
     let path = &candidate.source.path;
-    let (name, session) = (paths::file_name(path), paths::file_name(session_folder(path)?));
-    let is_uuid = session.len() == 36 && session.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit());
-    (is_uuid
+    let name = paths::file_name(path);
+    (paths::is_uuid(session_folder(path)?.file_name()?)
         && name.starts_with("agent-")
         && name.ends_with(".jsonl")
         && candidate.standing < Standing::Named)

@@ -2,6 +2,7 @@
 
 mod dispatching;
 mod lifecycle;
+mod markers;
 mod stopping;
 
 use std::cell::Cell;

@@ -79,7 +79,7 @@ fn with_no_session_it_says_where_it_looked() {
         .prints(".claude/projects (not there)")
         .prints(".codex/sessions")
         .prints("--all");
-    project.at_now(&["audit", "--format", "json"]).exits(0).finds(&[]).complains(".claude/projects");
+    project.at_now(&["audit", "--format", "json"]).exits(0).lists(&[]).complains(".claude/projects");
     project.at_now(&["audit", "--require-input"]).exits(2);
 }
 

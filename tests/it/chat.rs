@@ -126,7 +126,7 @@ fn a_background_calls_result_is_no_return() {
 fn a_training_set_is_left_alone() {
     let project = Project::new();
     project.file("sets/train.jsonl", format!("{}\n{{\"role\":", assistant("Blue.")));
-    project.check(&[]).finds(&[]).prints("\"transcripts\": 0");
+    project.check(&[]).exits(0).lists(&[]).prints("\"transcripts\": 0");
     project.file("sets/train.jsonl", lines(&[assistant(ACCEPTANCE)]));
     project.check(&[]).finds(&[("missing-release", "sets/train.jsonl", 1)]);
 }
@@ -191,7 +191,7 @@ fn json_of_another_kind() {
 fn a_document_cut_short_is_an_error_that_hides_no_finding() {
     let project = Project::new();
     project.file("chat.json", format!("[\n{},\n{{\"role\": \"us", assistant(ACCEPTANCE)));
-    project.check(&[]).exits(2).complains("not valid JSON at line 3").finds(&[(
+    project.check(&[]).exits(2).complains("not valid JSON at line 3").lists(&[(
         "missing-release",
         "chat.json",
         2,
@@ -202,7 +202,7 @@ fn a_document_cut_short_is_an_error_that_hides_no_finding() {
 fn a_document_pasted_with_its_code_fence_is_not_passed_over() {
     let project = Project::new();
     project.file("chat.json", format!("```json\n{:#}\n```\n", json!({"messages": [assistant(ACCEPTANCE)]})));
-    project.check(&[]).exits(2).complains("not valid JSON at line 1").finds(&[(
+    project.check(&[]).exits(2).complains("not valid JSON at line 1").lists(&[(
         "missing-release",
         "chat.json",
         6,

@@ -163,9 +163,13 @@ fn a_forks_inherited_records_are_its_parents() {
 
 #[test]
 fn a_fork_whose_parent_is_missing_raises_nothing() {
-    let meta = child_meta(Some("/root/p7_totals"), json!({"forked_from_id": "root"}));
-    let project = Project::new();
-    project.file(CHILD, lines(&[vec![meta], spawn_v2(299, "p7_totals")].concat())).check(&[]).finds(&[]);
+    let check = |more| {
+        let meta = child_meta(Some("/root/p7_totals"), more);
+        let records = lines(&[vec![meta], spawn_v2(299, "helper")].concat());
+        Project::new().file(CHILD, records).check(&["--select", "recursive-dispatch"])
+    };
+    check(json!({"forked_from_id": "root"})).finds(&[]);
+    check(json!({})).finds(&[("recursive-dispatch", CHILD, 2)]);
 }
 
 #[test]

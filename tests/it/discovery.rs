@@ -69,7 +69,7 @@ fn a_missing_path_hides_no_finding_and_a_repeated_one_adds_none() {
         .check(&["trancsripts", ".", "transcripts/../transcripts/a.md"])
         .exits(2)
         .complains("did you mean transcripts?")
-        .finds(&[("missing-release", "transcripts/a.md", 1)]);
+        .lists(&[("missing-release", "transcripts/a.md", 1)]);
 }
 
 #[test]
@@ -171,18 +171,32 @@ fn stale_state_shows_in_a_fresh_clone() {
 }
 
 #[test]
-fn touching_a_tracked_state_file_is_a_heartbeat() {
+fn touching_a_tracked_state_file_is_a_heartbeat_where_files_have_a_birth_time() {
     let project = Project::new();
     project.init_git().file("data/agent-p7-x.state", "").commit_all(120);
     let file = fs::File::options().append(true).open(project.path("data/agent-p7-x.state")).unwrap();
-    let check = || project.run(&["check"]);
-    let Ok(born) = file.metadata().unwrap().created() else { return };
-    file.set_modified(born).unwrap();
-    check().exits(1);
+    let metadata = file.metadata().unwrap();
+    let born = metadata.created().ok().filter(|born| *born > SystemTime::UNIX_EPOCH);
+    let written = born.unwrap_or_else(SystemTime::now);
+    let check_with_mtime = |mtime| {
+        file.set_modified(mtime).unwrap();
+        project.run(&["check", "--format", "json"])
+    };
+    let stale = [("stale-state", "data/agent-p7-x.state", 0)];
+    check_with_mtime(written).finds(&stale);
+    check_with_mtime(written + Duration::from_hours(1)).finds(&stale);
 
-    std::thread::sleep(Duration::from_millis(2100));
-    file.set_modified(SystemTime::now()).unwrap();
-    check().exits(0);
+    // Without a birth time a touch looks like a checkout, so the commit's time stands.
+    let Some(born) = born else {
+        check_with_mtime(SystemTime::now()).finds(&stale);
+        return;
+    };
+    // A touch counts from two seconds after the birth, which Linux cannot backdate, and not in the future.
+    let touched = born + Duration::from_secs(2);
+    while let Ok(left) = touched.duration_since(SystemTime::now()) {
+        std::thread::sleep(left);
+    }
+    check_with_mtime(touched).finds(&[]);
 }
 
 #[test]

@@ -86,7 +86,7 @@ fn only_a_newline_ends_a_line_and_half_an_emoji_is_json() {
 fn an_empty_file_is_clean() {
     for name in ["chat.md", "chat.jsonl", "chat.json"] {
         let project = Project::new();
-        project.file(name, "").check(&[]).exits(0).finds(&[]);
+        project.file(name, "").check(&[]).exits(0).lists(&[]);
         project.check(&[name]).exits(0).finds(&[]);
     }
 }

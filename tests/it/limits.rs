@@ -19,7 +19,7 @@ fn refusal(name: &str, bytes: impl AsRef<[u8]>) -> Run {
         .check(&[])
         .exits(2)
         .complains(name)
-        .finds(&FAULT)
+        .lists(&FAULT)
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn a_line_or_a_document_past_the_limit_is_refused() {
         let project = beside_a_fault();
         project.file(name, start);
         std::fs::File::options().write(true).open(project.path(name)).unwrap().set_len(257 << 20).unwrap();
-        project.check(&[]).exits(2).complains(name).complains("256 MiB").finds(&FAULT);
+        project.check(&[]).exits(2).complains(name).complains("256 MiB").lists(&FAULT);
     }
 }
 

@@ -113,7 +113,13 @@ impl Project {
 
     /// `teardown check --format json ARGS --now NOW`.
     pub fn check(&self, args: &[&str]) -> Run {
-        self.at_now(&[&["check", "--format", "json"], args].concat())
+        let mut run = self.at_now(&[&["check", "--format", "json"], args].concat());
+        if args.first().is_none_or(|first| first.starts_with("--")) {
+            let is_filled = |folder| self.path(folder).read_dir().is_ok_and(|mut all| all.next().is_some());
+            let inputs = [("transcripts", "transcripts"), ("sessions", "transcripts"), ("data", "data_dirs")];
+            run.must_read = inputs.iter().filter(|input| is_filled(input.0)).map(|input| input.1).collect();
+        }
+        run
     }
 
     /// A git command that has to succeed.
@@ -142,6 +148,8 @@ pub struct Run {
     pub status: i32,
     pub stdout: String,
     pub stderr: String,
+    /// The counts in the summary that the project's files must raise above zero.
+    must_read: Vec<&'static str>,
 }
 
 impl Run {
@@ -161,7 +169,12 @@ impl Run {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         let (stdout, stderr) = (text(&output.stdout), text(&output.stderr));
         assert!(!stderr.contains("panicked at"), "{stderr}");
-        Self { status: output.status.code().expect("no signal ends it"), stdout, stderr }
+        Self {
+            status: output.status.code().expect("no signal ends it"),
+            stdout,
+            stderr,
+            must_read: Vec::new(),
+        }
     }
 
     #[track_caller]
@@ -189,9 +202,26 @@ impl Run {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:#?}"))
     }
 
-    /// Asserts the findings of a JSON report, as rule, path and line. A whole file's line is 0.
+    /// The exit status that the findings of a JSON report call for.
+    pub fn status_for_findings(&self) -> i32 {
+        self.json()["findings"].as_array().unwrap().iter().any(|found| found["severity"] == "error").into()
+    }
+
+    /// As `lists`, and asserts that the input was read, since a skipped file has no findings either.
     #[track_caller]
     pub fn finds(self, expected: &[(&str, &str, u64)]) -> Self {
+        let run = self.lists(expected);
+        let summary = &run.json()["summary"];
+        let was_read = |count: &str| summary[count].as_u64().unwrap() > 0;
+        assert!(was_read("transcripts") || was_read("data_dirs"), "nothing was read: {run:#?}");
+        assert!(run.must_read.iter().all(|count| was_read(count)), "some input was skipped: {run:#?}");
+        let status = run.status_for_findings();
+        run.exits(status)
+    }
+
+    /// Asserts the findings of a JSON report, as rule, path and line. A whole file's line is 0.
+    #[track_caller]
+    pub fn lists(self, expected: &[(&str, &str, u64)]) -> Self {
         let report = self.json();
         let found: Vec<_> = report["findings"].as_array().unwrap().iter().map(rule_path_line).collect();
         assert_eq!(found, expected, "\nstdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);

@@ -79,7 +79,7 @@ fn nothing_to_check_is_said_and_can_fail() {
     let project = Project::new();
     project.file("notes/a.md", UNRELEASED);
     project.at_now(&[]).exits(0).prints("Passed over 1 text file").prints("--include");
-    project.check(&[]).exits(0).finds(&[]).complains("Nothing to check");
+    project.check(&[]).exits(0).lists(&[]).complains("Nothing to check");
     project.at_now(&["--require-input"]).exits(2).complains("--require-input");
     project.at_now(&["--require-input", "--include", "notes/*.md"]).exits(1);
 }
@@ -180,18 +180,22 @@ fn a_whole_file_is_named() {
 
 #[test]
 fn names_stay_text_in_every_format() {
-    let name = "p8-\x1b[2J\n::error::x\r<img src=x>&\"]]>\u{202e}";
+    // A name is cut at its first line feed, so whatever must be escaped comes before it.
+    let name = "p8-\x1b[2J\r::error::x\r<img src=x>&\"]]>\u{202e}\n::error::y";
     let events = ["dispatch", "accept"].map(|event| format!("{}\n", json!({"event": event, "agent": name})));
     let project = Project::new();
     project.file("transcripts/a.jsonl", events.concat());
     for format in FORMATS {
         let run = project.at_now(&["--format", format]).exits(1);
         let said = run.stdout + &run.stderr;
+        assert!(said.contains("::error::x") && said.contains("img"), "{format} lost the name: {said}");
         assert!(!said.contains(['\x1b', '\r']), "{format}: {said}");
         assert!(!said.lines().any(|line| line.trim_start().starts_with("::error::")), "{format}: {said}");
         assert!(!["junit", "html"].contains(&format) || !said.contains("<img"), "{format}: {said}");
     }
-    assert!(!project.at_now(&["tree"]).exits(0).stdout.contains(['\x1b', '\r', '\u{202e}']));
+    assert!(
+        !project.at_now(&["tree"]).exits(0).prints("::error::x").stdout.contains(['\x1b', '\r', '\u{202e}'])
+    );
 }
 
 #[test]

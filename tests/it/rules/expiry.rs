@@ -131,8 +131,14 @@ fn only_fix_writes() {
 
 #[test]
 fn a_log_that_keeps_results_inside_their_calls_shows_no_abandonment() {
-    holds(&[r#"
-# transcripts/t.jsonl
-{"role": "assistant", "ts": "2026-06-15T08:00:00Z", "content": [{"type": "tool_use", "id": "a", "name": "Agent", "input": {"name": "one"}, "result": {"output": "ok"}}]}
-{"role": "assistant", "ts": "2026-06-15T08:00:00Z", "content": [{"type": "tool_use", "id": "b", "name": "Agent", "input": {"name": "two"}}]}"#]);
+    let condensed = r#"{"role": "assistant", "ts": "2026-06-15T08:00:00Z", "content": [{"type": "tool_use", "id": "a", "name": "Agent", "input": {"name": "one"}, "result": {"output": "ok"}}]}"#;
+    let open = r#"{"role": "assistant", "ts": "2026-06-15T08:00:00Z", "content": [{"type": "tool_use", "id": "b", "name": "Agent", "input": {"name": "two"}}]}"#;
+    // Without a ceiling, a call in flight is silent in any log.
+    holds_with(
+        &["--ceiling", "1h"],
+        &[
+            &format!("# transcripts/t.jsonl\n{condensed}\n{open}"),
+            &format!("# transcripts/t.jsonl\n{open} ← abandoned-agent"),
+        ],
+    );
 }

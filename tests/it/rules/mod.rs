@@ -13,7 +13,7 @@ mod rotation;
 mod screens;
 mod signals;
 
-use crate::project::Project;
+use crate::project::{Project, Run};
 
 /// Lays a scene out, and returns the findings that it marks.
 pub fn lay_out(scene: &str) -> (Project, Vec<(String, String, u64)>) {
@@ -39,8 +39,8 @@ pub fn lay_out(scene: &str) -> (Project, Vec<(String, String, u64)>) {
     (project, expected)
 }
 
-fn findings(project: &Project, args: &[&str]) -> Vec<(String, String, u64)> {
-    let report = project.check(args).json();
+fn findings(run: &Run) -> Vec<(String, String, u64)> {
+    let report = run.json();
     let text = |value: &serde_json::Value| value.as_str().unwrap().to_owned();
     let findings = report["findings"].as_array().unwrap().iter();
     findings
@@ -48,20 +48,32 @@ fn findings(project: &Project, args: &[&str]) -> Vec<(String, String, u64)> {
         .collect()
 }
 
+/// How many transcripts and data directories a check of the scene must read.
+fn inputs(project: &Project, args: &[&str]) -> [usize; 2] {
+    let files = |folder| project.path(folder).read_dir().map_or(0, Iterator::count);
+    let transcripts = if args == ["data"] { 0 } else { files("transcripts") + files("logs") };
+    [transcripts, files("data").min(1)]
+}
+
 #[track_caller]
 fn holds(scenes: &[&str]) {
     holds_with(&[], scenes);
 }
 
-/// Reports every scene that fails, not only the first.
+/// A scene holds if it was read in full and gave its marked findings. Reports every scene that fails.
 #[track_caller]
 fn holds_with(args: &[&str], scenes: &[&str]) {
     let failures = scenes.iter().filter_map(|scene| {
         let (project, mut expected) = lay_out(scene);
-        let mut found = findings(&project, args);
+        let run = project.check(args);
+        let mut found = findings(&run);
         found.sort();
         expected.sort();
-        (found != expected).then(|| format!("{scene}\n=> {found:?}"))
+        let summary = &run.json()["summary"];
+        let read = ["transcripts", "data_dirs"].map(|count| summary[count].as_u64().unwrap() as usize);
+        let (got, wanted) =
+            ((found, read, run.status), (expected, inputs(&project, args), run.status_for_findings()));
+        (got != wanted).then(|| format!("{scene}\n=> {got:?}\nnot {wanted:?}\n{}", run.stderr))
     });
     let failures: Vec<String> = failures.collect();
     assert!(failures.is_empty(), "\n{}\n", failures.join("\n\n"));

@@ -40,7 +40,7 @@ fn each_example_breaks_its_rule_alone_and_its_remedy_is_clean() {
         assert_eq!(sections.iter().map(|(heading, _)| *heading).collect::<Vec<_>>(), HEADINGS, "{rule}");
 
         let rules_of = |project: &Project, args| {
-            findings(project, args).into_iter().map(|(rule, ..)| rule).collect::<Vec<_>>()
+            findings(&project.check(args)).into_iter().map(|(rule, ..)| rule).collect::<Vec<_>>()
         };
         let faulty = project_of(sections[2].1);
         assert_eq!(rules_of(&faulty, &[]), [rule], "the example of {rule}");

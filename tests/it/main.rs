@@ -16,6 +16,7 @@ mod install;
 mod limits;
 mod project;
 mod readme;
+mod recordings;
 mod registry;
 mod reports;
 mod rules;

@@ -4,6 +4,8 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use crate::claude_records::lines;
+use crate::codex_records::{message, record, tool};
 use crate::project::{Project, Run, ago};
 
 /// Saves a Claude Code session, run in `cwd` that many minutes ago, whose agents never return.
@@ -100,4 +102,56 @@ fn other_projects_are_not_held_to_this_ones_data_directory() {
     project.file("teardown.toml", "data-dir = \"data\"").file("data/active-agents.json", "[]");
     save_session(&project, Path::new("/code/blog"), "s1", 70, 1);
     project.at_now(&["audit", "--all", "--ttl", "2h", "--format", "json"]).finds(&[]);
+}
+
+/// Saves a Codex session under `folder`, run in `cwd` that many minutes ago, whose one agent is never closed.
+pub fn save_rollout(project: &Project, folder: &str, cwd: &Path, id: &str, minutes: u64) -> String {
+    let child = format!("{id}-child");
+    let records = [
+        vec![record(minutes, "session_meta", json!({"id": id, "source": "cli", "cwd": cwd}))],
+        vec![message(minutes, "user", "Resize the photos")],
+        tool(minutes, "spawn_agent", json!({"message": "Resize."}), json!({"agent_id": child})),
+        tool(minutes - 1, "wait_agent", json!({}), json!({"status": {&child: {"completed": "Done."}}})),
+        vec![message(minutes - 60, "assistant", "Done.")],
+    ];
+    let path = project.home.join(format!("{folder}/rollout-{id}.jsonl"));
+    project.aged(&path, minutes - 60, lines(&records.concat()));
+    path.to_string_lossy().replace('\\', "/")
+}
+
+#[test]
+fn the_project_and_the_date_choose_codex_s_sessions() {
+    let project = Project::new();
+    let day = ".codex/sessions/2026/06/15";
+    let paths = [
+        save_rollout(&project, ".codex/archived_sessions", &project.root, "old", 20_000),
+        save_rollout(&project, day, &project.path("web"), "new", 300),
+        save_rollout(&project, day, Path::new("/code/other"), "other", 300),
+    ];
+    let [old, new, other] = paths.each_ref().map(|path| ("unclosed-agent", path.as_str(), 3));
+    let audit = |args: &[&str]| project.at_now(&[&["audit", "--format", "json"], args].concat());
+    audit(&[]).finds(&[old, new]);
+    audit(&["--all"]).finds(&[old, new, other]);
+    audit(&["--since", "7d"]).finds(&[new]);
+}
+
+#[test]
+fn a_codex_agent_that_worked_elsewhere_belongs_to_its_session() {
+    let project = Project::new();
+    let root = save_rollout(&project, ".codex/sessions/2026/06/14", &project.root, "root", 900);
+    let source = json!({"subagent": {"thread_spawn": {"parent_thread_id": "root"}}});
+    let meta =
+        record(900, "session_meta", json!({"id": "root-child", "source": source, "cwd": "/code/other"}));
+    let child = root.replace("14/rollout-root", "15/rollout-root-child");
+    project.file(&child, lines(&[meta, message(899, "assistant", "[TEARDOWN] p7-sizes")]));
+    let audit = project.at_now(&["audit", "--format", "json"]);
+    audit.finds(&[("unclosed-agent", &root, 3), ("malformed-signal", &child, 2)]);
+}
+
+#[test]
+fn both_hosts_share_one_report() {
+    let project = Project::new();
+    save_session(&project, Path::new("/code/blog"), "s1", 300, 2);
+    save_rollout(&project, ".codex/sessions/2026/06/15", Path::new("/code/shop"), "s2", 600);
+    insta::assert_snapshot!(scrubbed(&project, &project.at_now(&["audit", "--all"]).exits(0)));
 }

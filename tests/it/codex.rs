@@ -3,42 +3,16 @@
 use serde_json::{Value, json};
 
 use crate::claude_records::{lines, with};
+use crate::codex_records::{event, message, record, tool};
 use crate::project::{Project, ago};
 
 const ROOT: &str = "sessions/2026/06/14/rollout-root.jsonl";
 const CHILD: &str = "sessions/2026/06/15/rollout-kid.jsonl";
 const ACCEPTANCE: &str = "[P9-ACCEPT] p8-cart passed.";
 
-fn record(minutes: u64, kind: &str, payload: Value) -> Value {
-    json!({"timestamp": ago(minutes), "type": kind, "payload": payload})
-}
-
 fn child_meta(path: Option<&str>, more: Value) -> Value {
     let source = json!({"subagent": {"thread_spawn": {"parent_thread_id": "root", "agent_path": path}}});
     record(299, "session_meta", with(json!({"id": "kid", "source": source}), more))
-}
-
-fn message(minutes: u64, role: &str, text: &str) -> Value {
-    let kind = if role == "assistant" { "output_text" } else { "input_text" };
-    record(
-        minutes,
-        "response_item",
-        json!({"type": "message", "role": role, "content": [{"type": kind, "text": text}]}),
-    )
-}
-
-fn event(minutes: u64, kind: &str) -> Value {
-    record(minutes, "event_msg", json!({"type": kind}))
-}
-
-/// A call and its output.
-fn tool(minutes: u64, name: &str, arguments: Value, output: Value) -> Vec<Value> {
-    let id = format!("call-{name}-{minutes}");
-    let output = output.as_str().map_or_else(|| output.to_string(), str::to_owned);
-    let call =
-        json!({"type": "function_call", "name": name, "call_id": id, "arguments": arguments.to_string()});
-    let output = json!({"type": "function_call_output", "call_id": id, "output": output});
-    vec![record(minutes, "response_item", call), record(minutes, "response_item", output)]
 }
 
 fn spawn_v1() -> Vec<Value> {

@@ -1,5 +1,7 @@
 //! `teardown.toml`, and the flags that override it.
 
+use serde_json::json;
+
 use crate::discovery::{UNRELEASED, registry};
 use crate::project::{NOW, PROGRAM, Project, Run};
 
@@ -95,4 +97,19 @@ fn the_documented_example_loads() {
     let project = Project::new();
     project.file("teardown.toml", example).file("notes/a.md", "[REVIEW-OK] p8-api\n");
     project.check(&[]).finds(&[("missing-release", "notes/a.md", 1)]);
+}
+
+#[test]
+fn dispatch_tools_are_read_in_transcripts() {
+    let call = |speaker: &str, child: &str| {
+        let call = json!({"type": "tool_use", "id": child, "name": "delegate", "input": {"name": child}});
+        format!("{}\n", json!({"role": "assistant", "name": speaker, "content": [call]}))
+    };
+    let project = Project::new();
+    project.file("transcripts/a.jsonl", call("p8-cart", "p7-tax") + &call("p7-tax", "rates"));
+    project.file("transcripts/b.md", "p7-tax: delegate(name=\"rates\")\n").check(&[]).finds(&[]);
+    project.file("teardown.toml", "[protocol]\ndispatch-tools = ['delegate']").check(&[]).finds(&[
+        ("recursive-dispatch", "transcripts/a.jsonl", 2),
+        ("recursive-dispatch", "transcripts/b.md", 1),
+    ]);
 }

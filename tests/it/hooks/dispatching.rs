@@ -81,3 +81,14 @@ fn codex_agents_are_known_by_their_rollouts() {
     }
     assert_eq!(super::registered(&project), ["t8"]);
 }
+
+#[test]
+fn dispatch_tools_are_guarded_too() {
+    let project = Project::new();
+    let session = Session::new(&project, "s1");
+    session.describe("a7", "P7-schema tables", None);
+    let call = json!({"agent_id": "a7", "tool_name": "delegate", "tool_input": {"description": "Look"}});
+    is_silent(session.send("PreToolUse", call.clone()));
+    project.file("teardown.toml", "[protocol]\ndispatch-tools = ['delegate']");
+    is_denied(session.send("PreToolUse", call), "may dispatch nobody");
+}

@@ -1,5 +1,6 @@
 //! The agent hooks, fed the payloads and files that a host would give them.
 
+mod codex;
 mod dispatching;
 mod lifecycle;
 mod markers;

@@ -1,31 +1,29 @@
 //! The `teardown` program. Its interface is the command line; this library exists only to run it.
+//!
+//! `ARCHITECTURE.md` describes the folders and the order in which they may import each other.
 
-mod baseline;
+mod base;
 mod cli;
 mod config;
-mod data;
 mod discover;
 mod engine;
-mod error;
-mod finding;
-mod fingerprint;
 mod fix;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod hook;
+mod hosts;
 mod input;
-mod install;
 mod json;
-mod marker;
-mod outcome;
-mod paths;
-mod place;
+mod messages;
+mod model;
+mod protocol;
 mod report;
 mod roster;
 mod rules;
-mod time;
+mod setup;
+mod store;
+mod sys;
 mod transcript;
-mod words;
 
 /// Runs `teardown` with the process's arguments.
 pub fn run() -> std::process::ExitCode {

@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 
 use regex::{Captures, Regex};
 
-use super::{Status, console};
+use super::console;
+use super::exit::Exit;
+use crate::base::time::{Duration, Time};
+use crate::base::{paths, shell, text};
 use crate::config::{self, Flags};
-use crate::error::{Error, Result};
-use crate::report::{Color, Format, Report, Terminal};
-use crate::time::{Duration, Time};
-use crate::{discover, engine, paths, words};
+use crate::messages::{Action, CliText, Error, List, NextStep, Result};
+use crate::report::{Color, OutputFormat, Report, Terminal};
+use crate::{discover, engine, hosts};
 
 macro_rules! example {
     ($($path:literal),*) => { [$(($path, include_str!(concat!("../../examples/faulty/", $path)))),*] };
@@ -34,26 +36,23 @@ pub struct Args {
     color: Color,
 }
 
-pub fn run(args: Args) -> Result<Status> {
-    let folder = lay_out().map_err(|cause| Error::io("make the demo in", &std::env::temp_dir(), &cause))?;
+pub fn run(args: Args) -> Result<Exit> {
+    let folder = lay_out().map_err(|cause| Error::io(Action::MakeDemoIn, &std::env::temp_dir(), cause))?;
     let settings = config::load(&Flags::default(), &folder)?;
-    let outcome = engine::run(discover::paths(&[], &settings)?, &settings, engine::Options::default());
+    let outcome = engine::run(discover::named_paths(&[], &settings)?, &settings, engine::Options::default());
     let terminal = Terminal::stdout(args.color);
     let report = Report { terminal, ..Report::new(&outcome, &settings) };
     console::stream(|out| {
-        writeln!(
-            out,
-            "A team of agents left five faults in a small project. `teardown check` finds them:\n"
-        )?;
-        report.write(Format::Pretty, out)?;
+        writeln!(out, "{}\n", CliText::DemoIntro)?;
+        report.write(OutputFormat::Pretty, out)?;
         writeln!(out)?;
         let mut steps = next_steps(&folder).into_iter();
         steps.try_for_each(|(why, command)| {
-            writeln!(out, "{why}:\n  {}", terminal.accent(words::inert(&command)))
+            writeln!(out, "{why}:\n  {}", terminal.accent(text::escape_controls(&command)))
         })
     })?;
-    outcome.problems.iter().for_each(console::complain);
-    Ok(if outcome.problems.is_empty() { Status::Clean } else { Status::Trouble })
+    outcome.problems.iter().for_each(console::print_error);
+    Ok(if outcome.problems.is_empty() { Exit::Clean } else { Exit::Error })
 }
 
 /// Makes the project and moves into it, so that the report's paths are short.
@@ -80,17 +79,14 @@ fn shifted(text: &str, shift: Duration) -> String {
     stamps.replace_all(text, later).into_owned()
 }
 
-fn next_steps(folder: &Path) -> [(&'static str, String); 4] {
-    // The variable would turn the fix on the user's real data directory.
+fn next_steps(folder: &Path) -> [(NextStep, String); 4] {
+    // With the variable set, the fix would change the user's real data directory.
     let own_data = if std::env::var_os("TEARDOWN_DATA_DIR").is_some() { " --data-dir data" } else { "" };
-    let check = format!("cd {} && teardown check{own_data}", words::shell_word(&paths::with_slashes(folder)));
+    let check = format!("cd {} && teardown check{own_data}", shell::quote(&paths::with_slashes(folder)));
     [
-        (
-            "The project stays, so you can draw its timeline",
-            format!("{check} --format html --output report.html"),
-        ),
-        ("Fix what can be fixed", format!("{check} --fix")),
-        ("Read about a rule", "teardown explain missing-release".to_owned()),
-        ("Check your own Claude Code and Codex sessions", "teardown audit --all".to_owned()),
+        (NextStep::DrawDemo, format!("{check} --format html --output report.html")),
+        (NextStep::Fix, format!("{check} --fix")),
+        (NextStep::ReadRule, "teardown explain missing-release".to_owned()),
+        (NextStep::Audit { hosts: List(hosts::titles()) }, "teardown audit --all".to_owned()),
     ]
 }

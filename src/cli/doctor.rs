@@ -1,10 +1,11 @@
 //! `teardown doctor`.
 
-use super::{Status, console};
+use super::console;
+use super::exit::Exit;
+use crate::base::text::{padded, printable};
 use crate::config::RegistryFlags;
-use crate::error::Result;
-use crate::install::doctor::{self, Health};
-use crate::words;
+use crate::messages::{Health, Result};
+use crate::setup;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -12,20 +13,20 @@ pub struct Args {
     flags: RegistryFlags,
 }
 
-pub fn run(args: Args) -> Result<Status> {
-    let diagnoses = doctor::examine(&args.flags.into());
-    let width = diagnoses.iter().map(|diagnosis| diagnosis.subject.len()).max().unwrap_or(0);
+pub fn run(args: Args) -> Result<Exit> {
+    let diagnoses = setup::examine(&args.flags.into());
+    let width = diagnoses
+        .iter()
+        .map(|diagnosis| ::console::measure_text_width(&diagnosis.topic.to_string()))
+        .max()
+        .unwrap_or(0);
     console::stream(|out| {
         diagnoses.iter().try_for_each(|diagnosis| {
-            let mark = match diagnosis.health {
-                Health::Good => "ok",
-                Health::Absent => "-",
-                Health::Doubtful => "warn",
-                Health::Broken => "FAIL",
-            };
-            writeln!(out, "{mark:4}  {:width$}  {}", diagnosis.subject, words::inert(&diagnosis.text))
+            let (health, topic) =
+                (padded(&diagnosis.health.to_string(), 4), padded(&diagnosis.topic.to_string(), width));
+            writeln!(out, "{health}  {topic}  {}", printable(&diagnosis.message))
         })
     })?;
     let is_broken = diagnoses.iter().any(|diagnosis| diagnosis.health == Health::Broken);
-    Ok(if is_broken { Status::Failed } else { Status::Clean })
+    Ok(if is_broken { Exit::Failed } else { Exit::Clean })
 }

@@ -1,9 +1,10 @@
 //! `teardown explain`.
 
-use super::{Status, console};
-use crate::error::{Error, Result};
-use crate::report::{Color, Terminal, manual};
-use crate::rules::Rule;
+use super::console;
+use super::exit::Exit;
+use crate::config;
+use crate::messages::{Result, UsageFault};
+use crate::report::{self, Color, Terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -15,15 +16,17 @@ pub struct Args {
     color: Color,
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(args: Args) -> Result<Exit> {
     let terminal = Terminal::stdout(args.color);
     let text = match &args.rule {
         // A diagnostic's heading can be pasted as it is.
         Some(name) => {
-            manual::page(Rule::named(name.trim_start_matches("teardown::")).map_err(Error::new)?, terminal)
+            let rule =
+                config::parse_rule(name).map_err(|cause| UsageFault::BadValue { cause: cause.into() })?;
+            report::rule_page(rule, terminal)
         }
-        None => manual::index(terminal),
+        None => report::rule_index(terminal),
     };
     console::print(&text)?;
-    Ok(Status::Clean)
+    Ok(Exit::Clean)
 }

@@ -1,16 +1,18 @@
-//! The flags that choose among the sessions that Claude Code and Codex keep.
+//! The flags that choose among the sessions that the hosts keep.
 
 use std::path::{Path, PathBuf};
 
-use crate::config::Settings;
+use crate::base::text::{self, printable};
+use crate::base::time::{self, Time};
+use crate::base::{paths, shell};
 use crate::discover::{self, Inventory};
-use crate::error::{Error, Result};
+use crate::hosts;
+use crate::messages::{AuditText, Choices, Error, List, Optional, Result, ValueFault};
+use crate::model::Settings;
 use crate::report::Audit;
-use crate::time::{self, Time};
-use crate::{paths, words};
 
 #[derive(clap::Args)]
-pub struct History {
+pub struct HistoryArgs {
     /// Take every project's sessions, not only this one's
     #[arg(long)]
     pub all: bool,
@@ -20,7 +22,7 @@ pub struct History {
     since: Option<String>,
 }
 
-impl History {
+impl HistoryArgs {
     pub fn is_asked_for(&self) -> bool {
         self.all || self.since.is_some()
     }
@@ -32,33 +34,34 @@ impl History {
     }
 
     fn command(&self) -> String {
-        let since = self.since.as_ref().map(|since| format!(" --since {}", words::shell_word(since)));
+        let since = self.since.as_ref().map(|since| format!(" --since {}", shell::quote(since)));
         format!("teardown audit{}{}", if self.all { " --all" } else { "" }, since.unwrap_or_default())
     }
 
     fn none_found(&self, looked: &[PathBuf]) -> String {
-        let shown = |path: &Path| words::inert(&paths::with_slashes(path)).into_owned();
-        let whose = if self.all { String::new() } else { format!(" of {}", shown(paths::working_dir())) };
-        let when =
-            self.since.as_ref().map(|since| format!(" since {}", words::inert(since))).unwrap_or_default();
-        let mut text = format!("Found no Claude Code or Codex session{whose}{when}. Looked in:\n");
-        for folder in looked {
-            text += &format!("  {}{}\n", shown(folder), if folder.exists() { "" } else { " (not there)" });
-        }
-        if !self.all {
-            text += "--all takes every project's sessions.\n";
-        }
-        text + "CLAUDE_CONFIG_DIR and CODEX_HOME name other places to look."
+        let shown = |path: &Path| text::escape_controls(&paths::with_slashes(path)).into_owned();
+        let project = Optional(
+            (!self.all).then(|| AuditText::OfProject { folder: shown(paths::working_dir()) }.into()),
+        );
+        let since =
+            Optional(self.since.as_ref().map(|since| AuditText::Since { when: printable(since) }.into()));
+        let mut lines =
+            vec![AuditText::NoneFound { hosts: Choices(hosts::titles()), project, since }.to_string()];
+        lines.extend(looked.iter().map(|folder| match folder.exists() {
+            true => format!("  {}", shown(folder)),
+            false => format!("  {}", AuditText::MissingFolder { folder: shown(folder) }),
+        }));
+        lines.extend((!self.all).then(|| AuditText::TryAll.to_string()));
+        lines.push(AuditText::OtherPlaces { variables: List(hosts::home_variables()) }.to_string());
+        lines.join("\n")
     }
 }
 
 fn moment(text: &str, settings: &Settings) -> Result<Time> {
-    let ago = || {
-        time::parse_duration(text).ok().map(|ago| settings.clock.now.checked_sub(ago).unwrap_or(Time::MIN))
-    };
-    settings.zone.parse_day_or_time(text).or_else(ago).ok_or_else(|| {
-        Error::new(format!(
-            "--since: `{text}` is no duration or date; expected one such as 7d, 12h or 2026-06-15"
-        ))
+    let ago =
+        || time::parse_duration(text).map(|ago| settings.clock.now.checked_sub(ago).unwrap_or(Time::MIN));
+    settings.zone.parse_day_or_time(text).or_else(ago).ok_or_else(|| Error::Flag {
+        flag: "--since",
+        cause: ValueFault::Since { text: text.to_owned() }.into(),
     })
 }

@@ -3,38 +3,40 @@
 use std::io::{self, IsTerminal};
 use std::panic;
 
-use super::{Status, console};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::console;
+use super::exit::Exit;
 use crate::config::RegistryFlags;
-use crate::discover::Host;
-use crate::error::{Error, Result};
-use crate::hook::{self, Payload, Reply};
+use crate::hook;
+use crate::hosts::{self, HookHost};
+use crate::messages::{Error, Result, UsageFault};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The program whose payload is on standard input
-    #[arg(value_name = "HOST")]
-    host: Host,
+    #[arg(value_name = "HOST", value_parser = host_parser())]
+    host: HookHost,
     #[command(flatten)]
     flags: RegistryFlags,
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(args: Args) -> Result<Exit> {
     if io::stdin().is_terminal() {
-        return Err(Error::new(
-            "a hook reads its host's payload on standard input; `teardown install` sets that up",
-        ));
+        return Err(UsageFault::HookOnTerminal.into());
     }
-    panic::catch_unwind(|| answer(args))
-        .unwrap_or_else(|_| Err(Error::new("the hook failed, and the agent goes on")))
+    panic::catch_unwind(panic::AssertUnwindSafe(|| answer(args))).unwrap_or_else(|_| Err(Error::HookPanicked))
 }
 
-fn answer(Args { host, flags }: Args) -> Result<Status> {
-    let payload = Payload::read(io::stdin().lock())?;
-    match hook::answer(host, payload, &flags.into(), &console::complain)? {
-        Reply::Audit(report) => {
-            console::tell(&report);
-            Ok(Status::Failed)
-        }
-        reply => reply.json().map_or(Ok(()), |json| console::print(&json)).map(|()| Status::Clean),
-    }
+fn answer(Args { host, flags }: Args) -> Result<Exit> {
+    let event = hook::read_event(host, io::stdin().lock())?;
+    let output = host.hooks.encode(hook::answer(host, event, &flags.into(), &console::print_error)?);
+    output.stdout.as_deref().map_or(Ok(()), console::print)?;
+    output.stderr.as_deref().inspect(|text| console::eprint(text));
+    Ok(if output.is_failure { Exit::Failed } else { Exit::Clean })
+}
+
+fn host_parser() -> impl TypedValueParser<Value = HookHost> {
+    let ids = PossibleValuesParser::new(hosts::with_hooks().map(|host| host.info.id));
+    ids.map(|id| hosts::with_hooks().find(|host| host.info.id == id).expect("one of the listed ids"))
 }

@@ -1,32 +1,33 @@
-//! Arguments and exit statuses, with a file for each command.
+//! The command line. It parses the arguments, runs a command and turns the result into an exit status.
+//!
+//! `Cli` and `Command` list the commands, and each has a file with its own `Args` and `run`.
 
 mod audit;
 mod check;
-mod cleanup;
+mod check_args;
 mod console;
 mod demo;
 mod doctor;
+mod exit;
 mod explain;
-mod gate;
+mod generate;
 mod history;
 mod hook;
 mod install;
-mod keeper;
-mod manual;
 mod output;
 mod progress;
-mod reap;
-mod register;
-mod status;
-mod teardown_all;
-mod touch;
+mod registry;
 mod tree;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::error::Result;
+use self::exit::Exit;
+use self::registry::{cleanup, reap, register, status, teardown_all, touch};
+use crate::base::spelling;
+use crate::hosts;
+use crate::messages::{Choices, HelpText, List, Result, UsageFault};
 
 /// Finds the sub-agents that AI coding agents dispatch and forget. With no command, runs `check`.
 #[derive(Parser)]
@@ -49,7 +50,7 @@ struct Cli {
 enum Command {
     /// Check transcripts and data directories (the default)
     Check(check::Args),
-    /// Check this project's own Claude Code and Codex sessions, or every project's
+    #[command(about = HelpText::Audit { hosts: List(hosts::titles()) }.to_string())]
     Audit(audit::Args),
     /// Show who dispatched whom, with each agent's state, time and findings
     Tree(tree::Args),
@@ -69,22 +70,22 @@ enum Command {
     TeardownAll(teardown_all::Args),
     /// Clean up the agents that have expired, or whose session has ended
     Reap(reap::Args),
-    /// Answer one hook event of Claude Code or Codex
+    #[command(about = HelpText::Hook { hosts: Choices(titles_with_hooks()) }.to_string())]
     Hook(hook::Args),
-    /// Set up the hooks of git, Claude Code or Codex
+    #[command(about = HelpText::Install { targets: Choices([vec!["git"], titles_with_hooks()].concat()) }.to_string())]
     Install(install::Args),
     /// Remove those hooks, and nothing else
     Uninstall(install::Args),
     /// Show which hooks, settings and data are in use, and whether they work
     Doctor(doctor::Args),
     /// Print a shell's completion script
-    Completions(manual::Args),
+    Completions(generate::Args),
     /// Print the man page, as roff
     Man,
 }
 
 impl Command {
-    fn run(self) -> Result<Status> {
+    fn run(self) -> Result<Exit> {
         match self {
             Self::Check(args) => check::run(args),
             Self::Audit(args) => audit::run(args),
@@ -101,43 +102,53 @@ impl Command {
             Self::Install(args) => install::install(args),
             Self::Uninstall(args) => install::uninstall(args),
             Self::Doctor(args) => doctor::run(args),
-            Self::Completions(args) => manual::completions(args),
-            Self::Man => manual::man(),
+            Self::Completions(args) => generate::completions(args, Cli::command()),
+            Self::Man => generate::man(Cli::command()),
         }
     }
-}
-
-/// How a command ended. An `Err` is shown on standard error and ends as `Trouble`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Clean = 0,
-    /// Errors were found.
-    Failed = 1,
-    /// The job could not be done.
-    Trouble = 2,
 }
 
 pub fn run() -> ExitCode {
     let status = match Cli::try_parse() {
-        Ok(cli) => {
-            cli.command.map_or_else(|| check::run_bare(cli.check), Command::run).unwrap_or_else(|error| {
-                console::complain(&error);
-                Status::Trouble
-            })
-        }
+        Ok(cli) => cli.command.map_or_else(|| run_bare(cli.check), Command::run).unwrap_or_else(|error| {
+            console::print_error(&error);
+            Exit::Error
+        }),
         Err(usage) => explain_usage(&usage),
     };
-    // Both agent hosts read 2 as "block", and a fault of ours must not stop an agent.
+    // Hosts read 2 as "block", and a fault of ours must not stop an agent.
     let is_hook = || std::env::args_os().nth(1).is_some_and(|word| word == "hook");
-    ExitCode::from(if status == Status::Trouble && is_hook() { Status::Failed } else { status } as u8)
+    ExitCode::from(if status == Exit::Error && is_hook() { Exit::Failed } else { status } as u8)
 }
 
-fn explain_usage(usage: &clap::Error) -> Status {
+fn explain_usage(usage: &clap::Error) -> Exit {
     if usage.use_stderr() {
-        console::tell(&usage.render().to_string());
-        return Status::Trouble;
+        console::eprint(&usage.render().to_string());
+        return Exit::Error;
     }
-    // Help for a reader that has gone is no failure.
+    // A closed pipe while printing help is not an error.
     usage.print().ok();
-    Status::Clean
+    Exit::Clean
+}
+
+/// `teardown` with no command, where a command that is mistyped or misplaced reads as a path.
+fn run_bare(args: check::Args) -> Result<Exit> {
+    if let Some(word) = args.missing_first_path() {
+        let cli = Cli::command();
+        let commands = cli.get_subcommands().filter(|it| !it.is_hide_set()).map(clap::Command::get_name);
+        let closest =
+            spelling::closest(word, commands).filter(|command| strsim::osa_distance(word, command) <= 2);
+        match closest.map(str::to_owned) {
+            Some(command) if command == word => return Err(UsageFault::CommandAfterFlags { command }.into()),
+            Some(command) => {
+                return Err(UsageFault::MistypedCommand { word: word.to_owned(), command }.into());
+            }
+            None => {}
+        }
+    }
+    check::run(args)
+}
+
+fn titles_with_hooks() -> Vec<&'static str> {
+    hosts::with_hooks().map(|host| host.info.title).collect()
 }

@@ -5,9 +5,9 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::console;
-use crate::error::{Error, Result};
-use crate::paths;
-use crate::report::{Color, Detail, Format, Report, Terminal, diff, summary};
+use crate::base::paths;
+use crate::messages::{Action, Error, Result};
+use crate::report::{Color, Detail, OutputFormat, Report, Terminal, diff, summary};
 
 const HEADING: &str = "Output";
 
@@ -15,18 +15,18 @@ const HEADING: &str = "Output";
 pub struct Output {
     /// The form of the report
     #[arg(long, default_value = "pretty", help_heading = HEADING)]
-    format: Format,
+    format: OutputFormat,
 
     /// Write the report to this file, and keep `pretty` on the terminal
     #[arg(short, long, value_name = "FILE", help_heading = HEADING)]
     output: Option<PathBuf>,
 
     #[command(flatten)]
-    pub manner: Manner,
+    pub display: DisplayArgs,
 }
 
 #[derive(clap::Args)]
-pub struct Manner {
+pub struct DisplayArgs {
     /// When to use colours
     #[arg(long, value_name = "WHEN", default_value = "auto", help_heading = HEADING)]
     color: Color,
@@ -40,7 +40,7 @@ pub struct Manner {
     verbose: bool,
 }
 
-impl Manner {
+impl DisplayArgs {
     pub fn detail(&self) -> Detail {
         match (self.quiet, self.verbose) {
             (true, _) => Detail::Quiet,
@@ -55,8 +55,8 @@ impl Manner {
 }
 
 impl Output {
-    pub fn draws_sessions(&self) -> bool {
-        self.format == Format::Html
+    pub fn needs_summaries(&self) -> bool {
+        self.format == OutputFormat::Html
     }
 
     /// Shows the report, or with `shows_diff` the diff in place of a report for people.
@@ -65,20 +65,20 @@ impl Output {
         let file = self.output.as_deref().filter(|path| *path != "-");
         let saved = file.map_or(Ok(()), |path| save(path, |out| plain.write(self.format, out)));
 
-        let format = if file.is_some() { Format::Pretty } else { self.format };
-        if shows_diff && matches!(format, Format::Pretty | Format::Concise) {
+        let format = if file.is_some() { OutputFormat::Pretty } else { self.format };
+        if shows_diff && matches!(format, OutputFormat::Pretty | OutputFormat::Concise) {
             console::stream(|out| {
                 out.write_all(diff::show(&report.outcome.diff, report.terminal).as_bytes())
             })?;
-            console::tell(&summary::closing(plain));
+            console::eprint(&summary::closing(plain));
             return saved;
         }
         console::stream(|out| report.write(format, out))?;
-        console::tell(&report.outcome.diff);
+        console::eprint(&report.outcome.diff);
         match format {
-            Format::Pretty => {}
-            Format::Concise | Format::Github => console::tell(&summary::closing(plain)),
-            _ => console::tell(&summary::asides(plain)),
+            OutputFormat::Pretty => {}
+            OutputFormat::Concise | OutputFormat::Github => console::eprint(&summary::closing(plain)),
+            _ => console::eprint(&summary::asides(plain)),
         }
         saved
     }
@@ -90,5 +90,5 @@ fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Re
         write(&mut out)?;
         out.flush()
     });
-    saved.map_err(|cause| Error::io("write the report to", path, &cause))
+    saved.map_err(|cause| Error::io(Action::WriteReport, path, cause))
 }

@@ -6,14 +6,14 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::config::Settings;
 use crate::discover::Inventory;
 use crate::engine::{self, Options};
-use crate::outcome::Outcome;
+use crate::messages::CliText;
+use crate::model::{Outcome, Settings};
 use crate::report::Detail;
 
 /// A run that is over sooner shows no bar.
-const PATIENCE: Duration = Duration::from_millis(300);
+const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 
 pub fn run_engine(inventory: Inventory, settings: &Settings, options: Options, detail: Detail) -> Outcome {
     if detail == Detail::Quiet || !io::stderr().is_terminal() {
@@ -21,7 +21,7 @@ pub fn run_engine(inventory: Inventory, settings: &Settings, options: Options, d
     }
     let (started, bar) = (Instant::now(), OnceLock::new());
     let advance = |done: usize, total: usize| {
-        if started.elapsed() > PATIENCE {
+        if started.elapsed() > PROGRESS_DELAY {
             bar.get_or_init(|| new_bar(total)).set_position(done as u64);
         }
     };
@@ -33,6 +33,8 @@ pub fn run_engine(inventory: Inventory, settings: &Settings, options: Options, d
 }
 
 fn new_bar(total: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("Reading sessions {bar:30} {human_pos}/{human_len}");
-    ProgressBar::new(total as u64).with_style(style.expect("a valid template"))
+    let style = ProgressStyle::with_template("{msg} {bar:30} {human_pos}/{human_len}");
+    ProgressBar::new(total as u64)
+        .with_message(CliText::Progress.to_string())
+        .with_style(style.expect("a valid template"))
 }

@@ -1,21 +1,19 @@
 //! `teardown.toml`. Every fault is reported at its line.
 
-use std::fmt::Display;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::globs::Globs;
-use super::{HookMode, Settings, values};
-use crate::error::{Error, Result};
-use crate::finding::Severity;
+use super::values;
+use crate::base::{paths, spelling};
 use crate::input::{Encoding, Source};
-use crate::marker::Protocol;
-use crate::rules::Rule;
-use crate::time::{self, Zone};
-use crate::{paths, words};
+use crate::messages::{
+    Action, ConfigFault, Error, InputFault, KeyHint, Message, Optional, Result, SyntaxHint, ValueFault,
+};
+use crate::model::{Globs, HookMode, Rule, Settings, Severity};
+use crate::protocol::Protocol;
 
 const KEYS: &[&str] = &[
     "data-dir",
@@ -36,27 +34,27 @@ const PROTOCOL_KEYS: &[&str] = &["accept-tags", "dispatch-tools"];
 const HOOK_KEYS: &[&str] = &["mode"];
 
 pub fn apply(path: &Path, settings: &mut Settings) -> Result<()> {
-    let bytes = Source::disk(path).read_raw().map_err(|cause| Error::io("read", path, &cause))?;
-    let (text, _) = Encoding::decode_exactly(&bytes).ok_or_else(|| Error::at(path, "it is not text"))?;
-    File { path, text: &text }.apply(settings)
+    let bytes = Source::disk(path).read_raw().map_err(|cause| Error::io(Action::Read, path, cause))?;
+    let (text, _) = Encoding::decode_exactly(&bytes).ok_or_else(|| Error::at(path, InputFault::NotText))?;
+    ConfigFile { path, text: &text }.apply(settings)
 }
 
 #[derive(Clone, Copy)]
-struct File<'a> {
+struct ConfigFile<'a> {
     path: &'a Path,
     text: &'a str,
 }
 
 #[derive(Clone, Copy)]
-struct Entry<'a> {
-    file: File<'a>,
+struct ConfigEntry<'a> {
+    file: ConfigFile<'a>,
     key: &'a str,
     value: &'a Spanned<DeValue<'a>>,
     /// Where a fault in it is reported.
     offset: usize,
 }
 
-impl<'a> File<'a> {
+impl<'a> ConfigFile<'a> {
     fn apply(self, settings: &mut Settings) -> Result<()> {
         let table =
             DeTable::parse(self.text).map_err(|cause| self.syntax_fault(cause.span(), cause.message()))?;
@@ -68,15 +66,17 @@ impl<'a> File<'a> {
                 "include" => entry.add_to(&mut settings.include)?,
                 "exclude" => entry.add_to(&mut settings.exclude)?,
                 "baseline" => settings.baseline = Some(entry.path()?),
-                "ttl" => settings.ttl = entry.parse(time::parse_duration)?,
+                "ttl" => settings.ttl = entry.parse(values::duration)?,
                 "ceiling" => settings.ceiling = entry.parse(values::ceiling)?.0,
-                "timezone" => settings.zone = entry.parse(Zone::named)?,
+                "timezone" => settings.zone = entry.parse(values::zone)?,
                 "max-depth" => settings.max_depth = Some(entry.parse(values::depth)?),
                 "max-result-bytes" => settings.max_result_bytes = Some(entry.parse(values::size)?),
                 "max-total-result-bytes" => {
                     settings.max_total_result_bytes = Some(entry.parse(values::size)?)
                 }
-                "rules" => settings.levels = entry.table()?.into_iter().map(level).collect::<Result<_>>()?,
+                "rules" => {
+                    settings.severities = entry.table()?.into_iter().map(severity).collect::<Result<_>>()?
+                }
                 "protocol" => settings.protocol = protocol(entry)?,
                 "hook" => settings.hook_mode = hook_mode(entry)?,
                 _ => return Err(entry.unknown(KEYS)),
@@ -86,73 +86,88 @@ impl<'a> File<'a> {
     }
 
     /// In the file's order, so that the first fault is the one reported.
-    fn entries(self, table: &'a DeTable<'a>) -> Vec<Entry<'a>> {
+    fn entries(self, table: &'a DeTable<'a>) -> Vec<ConfigEntry<'a>> {
         let mut entries: Vec<_> = table
             .iter()
-            .map(|(key, value)| Entry { file: self, key: key.get_ref(), value, offset: key.span().start })
+            .map(|(key, value)| ConfigEntry {
+                file: self,
+                key: key.get_ref(),
+                value,
+                offset: key.span().start,
+            })
             .collect();
         entries.sort_by_key(|entry| entry.offset);
         entries
     }
 
-    fn fault(self, offset: usize, cause: impl Display) -> Error {
+    fn fault(self, offset: usize, cause: impl Message) -> Error {
         let line = self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
-        Error::new(format!("{}:{line}: {cause}", paths::show(self.path)))
+        Error::Line { path: self.path.into(), line, cause: cause.into() }
     }
 
     fn syntax_fault(self, span: Option<Range<usize>>, cause: &str) -> Error {
         let offset = self.text.floor_char_boundary(span.map_or(0, |span| span.start));
         let start = self.text[..offset].rfind('\n').map_or(0, |end| end + 1);
-        let line = words::name(self.text[start..].lines().next().unwrap_or_default().trim());
-        let hint = match cause {
-            _ if cause.contains("quoted") => "; write it in straight quotes, as in ttl = \"30m\"",
-            _ if line.contains('\\') => "; write a path with `/`, or in single quotes",
-            _ => "",
+        let line = self.text[start..].lines().next().unwrap_or_default().trim();
+        let value = line.split_once('=').map_or("", |(_, value)| value.trim_start());
+        let hint = if line.contains('\\') && value.starts_with(['"', '[']) {
+            Some(SyntaxHint::Backslash)
+        } else {
+            value.starts_with(|first: char| !"\"'[{".contains(first)).then_some(SyntaxHint::Quotes)
         };
-        self.fault(offset, format!("`{line}` is not valid TOML: {cause}{hint}"))
+        self.fault(
+            offset,
+            ConfigFault::Syntax { line: line.into(), cause: cause.to_owned(), hint: Optional(hint) },
+        )
     }
 }
 
-impl<'a> Entry<'a> {
-    fn fault(self, cause: impl Display) -> Error {
-        self.file.fault(self.offset, format!("`{}`: {cause}", words::name(self.key)))
+impl<'a> ConfigEntry<'a> {
+    fn fault(self, cause: ValueFault) -> Error {
+        self.file.fault(self.offset, ConfigFault::Value { key: self.key.into(), cause })
     }
 
-    fn expected(self, what: &str) -> Error {
-        self.fault(format!("expected {what}, found {}", self.value.get_ref().type_str()))
+    fn type_name(self) -> &'static str {
+        self.value.get_ref().type_str()
     }
 
-    fn unknown(self, known: &[&str]) -> Error {
-        let advice =
-            self.proper_place().unwrap_or_else(|| match words::closest(self.key, known.iter().copied()) {
-                Some(right) => format!("did you mean `{right}`?"),
-                None => format!("the keys here are {}", known.join(", ")),
+    fn unknown(self, known: &[&'static str]) -> Error {
+        let hint =
+            self.proper_place().unwrap_or_else(|| match spelling::closest(self.key, known.iter().copied()) {
+                Some(right) => KeyHint::Mistyped { right },
+                None => KeyHint::Known { keys: known.join(", ") },
             });
-        self.file.fault(self.offset, format!("unknown key `{}`; {advice}", words::name(self.key)))
+        self.file.fault(self.offset, ConfigFault::UnknownKey { key: self.key.into(), hint })
     }
 
-    /// For a real key in the wrong table, as one that is appended to the file will be.
-    fn proper_place(self) -> Option<String> {
-        let place = match self.key {
-            key if KEYS.contains(&key) => "above the first [table]",
-            key if PROTOCOL_KEYS.contains(&key) => "under [protocol]",
-            key if HOOK_KEYS.contains(&key) => "under [hook]",
-            key if Rule::named(key).is_ok() => "under [rules]",
+    /// Where a real key belongs. One that is appended to the file lands in the last table by mistake.
+    fn proper_place(self) -> Option<KeyHint> {
+        let table = match self.key {
+            key if KEYS.contains(&key) => return Some(KeyHint::AtTop),
+            key if PROTOCOL_KEYS.contains(&key) => "protocol",
+            key if HOOK_KEYS.contains(&key) => "hook",
+            key if Rule::named(key).is_ok() => "rules",
             _ => return None,
         };
-        Some(format!("it belongs {place}"))
+        Some(KeyHint::InTable { table })
     }
 
     fn table(self) -> Result<Vec<Self>> {
-        let table = self.value.get_ref().as_table().ok_or_else(|| self.expected("a table"))?;
+        let table = self
+            .value
+            .get_ref()
+            .as_table()
+            .ok_or_else(|| self.fault(ValueFault::NotTable { found: self.type_name() }))?;
         Ok(self.file.entries(table))
     }
 
     /// A string, or a number or boolean as it is written.
-    fn parse<T>(self, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<T> {
+    fn parse<T>(self, parse: impl FnOnce(&str) -> Result<T, ValueFault>) -> Result<T> {
         let parsed = match self.value.get_ref() {
             DeValue::String(text) => parse(text),
-            DeValue::Array(_) | DeValue::Table(_) => return Err(self.expected("one value")),
+            DeValue::Array(_) | DeValue::Table(_) => {
+                return Err(self.fault(ValueFault::NotOneValue { found: self.type_name() }));
+            }
             _ => parse(&self.file.text[self.value.span()].replace('_', "")),
         };
         parsed.map_err(|cause| self.fault(cause))
@@ -160,9 +175,9 @@ impl<'a> Entry<'a> {
 
     fn string(self) -> Result<&'a str> {
         match self.value.get_ref().as_str() {
-            Some(text) if text.trim().is_empty() => Err(self.fault("it is empty")),
+            Some(text) if text.trim().is_empty() => Err(self.fault(ValueFault::Empty)),
             Some(text) => Ok(text),
-            None => Err(self.expected("a string")),
+            None => Err(self.fault(ValueFault::NotString { found: self.type_name() })),
         }
     }
 
@@ -181,7 +196,7 @@ impl<'a> Entry<'a> {
     }
 
     fn path(self) -> Result<PathBuf> {
-        Ok(values::path(paths::folder_of(self.file.path), Path::new(self.string()?)))
+        Ok(paths::expand(paths::folder_of(self.file.path), Path::new(self.string()?)))
     }
 
     fn add_to(self, globs: &mut Globs) -> Result<()> {
@@ -192,21 +207,21 @@ impl<'a> Entry<'a> {
     }
 }
 
-fn level(entry: Entry<'_>) -> Result<(Rule, Option<Severity>)> {
-    let rule = values::rule(entry.key).map_err(|cause| match entry.proper_place() {
+fn severity(entry: ConfigEntry<'_>) -> Result<(Rule, Option<Severity>)> {
+    let rule = values::parse_rule(entry.key).map_err(|cause| match entry.proper_place() {
         Some(_) => entry.unknown(&[]),
         None => entry.file.fault(entry.offset, cause),
     })?;
-    let level = entry.parse(|text| match &*text.to_ascii_lowercase() {
+    let severity = entry.parse(|text| match &*text.to_ascii_lowercase() {
         "off" | "false" => Ok(None),
         "warning" | "warn" => Ok(Some(Severity::Warning)),
         "error" => Ok(Some(Severity::Error)),
-        _ => Err(format!("`{text}` is not a level; expected \"off\", \"warning\" or \"error\"")),
+        _ => Err(ValueFault::Severity { text: text.to_owned() }),
     })?;
-    Ok((rule, level))
+    Ok((rule, severity))
 }
 
-fn protocol(table: Entry<'_>) -> Result<Protocol> {
+fn protocol(table: ConfigEntry<'_>) -> Result<Protocol> {
     let (mut tags, mut tools) = (Vec::new(), Vec::new());
     for entry in table.table()? {
         match entry.key {
@@ -219,12 +234,12 @@ fn protocol(table: Entry<'_>) -> Result<Protocol> {
     Ok(Protocol::with(bare.collect(), tools))
 }
 
-fn hook_mode(table: Entry<'_>) -> Result<HookMode> {
+fn hook_mode(table: ConfigEntry<'_>) -> Result<HookMode> {
     table.table()?.into_iter().try_fold(HookMode::Block, |_, entry| match entry.key {
         "mode" => entry.parse(|text| match &*text.to_ascii_lowercase() {
             "block" => Ok(HookMode::Block),
             "warn" | "warning" => Ok(HookMode::Warn),
-            _ => Err(format!("`{text}` is not a mode; expected \"block\" or \"warn\"")),
+            _ => Err(ValueFault::HookMode { text: text.to_owned() }),
         }),
         _ => Err(entry.unknown(HOOK_KEYS)),
     })
@@ -233,11 +248,11 @@ fn hook_mode(table: Entry<'_>) -> Result<HookMode> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::time::{Clock, Duration};
+    use crate::base::time::{Clock, Duration};
 
     fn read(text: &str) -> Result<Settings> {
         let mut settings = Settings::new(Clock::new(None));
-        File { path: Path::new("teardown.toml"), text }.apply(&mut settings).map(|()| settings)
+        ConfigFile { path: Path::new("teardown.toml"), text }.apply(&mut settings).map(|()| settings)
     }
 
     #[test]
@@ -247,7 +262,7 @@ mod tests {
         let settings = read(text).unwrap();
         assert_eq!((settings.ttl, settings.ceiling), (Duration::from_mins(45), None));
         assert_eq!((settings.max_depth, settings.max_result_bytes), (Some(3), Some(65_536)));
-        assert_eq!(settings.level(Rule::StaleAgent), Some(Severity::Warning));
+        assert_eq!(settings.severity(Rule::StaleAgent), Some(Severity::Warning));
         assert_eq!(settings.hook_mode, HookMode::Warn);
     }
 

@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 
-use super::Settings;
 use super::values::{self, Ceiling};
-use crate::error::{Error, Result};
-use crate::paths;
-use crate::rules::Rule;
-use crate::time::{self, Clock, Duration};
+use crate::base::paths;
+use crate::base::time::{Clock, Duration};
+use crate::messages::{Error, Result, ValueFault};
+use crate::model::{Rule, Settings};
 
 const SETTINGS: &str = "Settings";
 const SELECTION: &str = "Rules and files";
@@ -33,7 +32,7 @@ pub struct RegistryFlags {
     pub now: Option<String>,
 
     /// How long an agent may be idle: 90s, 30m, 1h30m, or minutes [default: 30m]
-    #[arg(long, value_name = "DURATION", value_parser = time::parse_duration, help_heading = SETTINGS)]
+    #[arg(long, value_name = "DURATION", value_parser = values::duration, help_heading = SETTINGS)]
     pub ttl: Option<Duration>,
 
     /// How long an agent may run, however busy it is, or `off` [default: 24h]
@@ -60,12 +59,12 @@ pub struct Flags {
     pub max_total_result_bytes: Option<u64>,
 
     /// Run only these rules
-    #[arg(long, value_name = "RULE,...", value_delimiter = ',', value_parser = values::rule)]
+    #[arg(long, value_name = "RULE,...", value_delimiter = ',', value_parser = values::parse_rule)]
     #[arg(help_heading = SELECTION)]
     pub select: Vec<Rule>,
 
     /// Do not run these rules
-    #[arg(long, value_name = "RULE,...", value_delimiter = ',', value_parser = values::rule)]
+    #[arg(long, value_name = "RULE,...", value_delimiter = ',', value_parser = values::parse_rule)]
     #[arg(help_heading = SELECTION)]
     pub ignore: Vec<Rule>,
 
@@ -87,14 +86,13 @@ impl From<RegistryFlags> for Flags {
 impl RegistryFlags {
     fn apply(&self, settings: &mut Settings) -> Result<()> {
         if let Some(dir) = self.data_dir.as_ref().filter(|dir| !dir.is_empty()) {
-            settings.data_dir = Some(values::path(paths::working_dir(), Path::new(dir)));
+            settings.data_dir = Some(paths::expand(paths::working_dir(), Path::new(dir)));
             settings.is_data_dir_configured = false;
         }
         if let Some(text) = &self.now {
-            let now = settings.zone.parse_day_or_time(text).ok_or_else(|| {
-                Error::new(format!(
-                    "--now: `{text}` is not a time; expected one such as 2026-06-15T12:00:00Z"
-                ))
+            let now = settings.zone.parse_day_or_time(text).ok_or_else(|| Error::Flag {
+                flag: "--now",
+                cause: ValueFault::Time { text: text.clone() }.into(),
             })?;
             settings.clock = Clock::new(Some(now));
         }
@@ -105,25 +103,25 @@ impl RegistryFlags {
 }
 
 impl Flags {
-    pub(super) fn apply(&self, settings: &mut Settings) -> Result<()> {
+    pub fn apply(&self, settings: &mut Settings) -> Result<()> {
         self.registry.apply(settings)?;
         settings.max_depth = self.max_depth.or(settings.max_depth);
         settings.max_result_bytes = self.max_result_bytes.or(settings.max_result_bytes);
         settings.max_total_result_bytes = self.max_total_result_bytes.or(settings.max_total_result_bytes);
         if !self.select.is_empty() {
-            let level = |rule: Rule| settings.level(rule).unwrap_or(rule.severity());
-            let levels =
-                Rule::ALL.iter().map(|&rule| (rule, self.select.contains(&rule).then(|| level(rule))));
-            settings.levels = levels.collect();
+            let severity = |rule: Rule| settings.severity(rule).unwrap_or(rule.severity());
+            let severities =
+                Rule::ALL.iter().map(|&rule| (rule, self.select.contains(&rule).then(|| severity(rule))));
+            settings.severities = severities.collect();
         }
-        settings.levels.extend(self.ignore.iter().map(|&rule| (rule, None)));
+        settings.severities.extend(self.ignore.iter().map(|&rule| (rule, None)));
         for (flag, patterns, globs) in [
             ("--include", &self.include, &mut settings.include),
             ("--exclude", &self.exclude, &mut settings.exclude),
         ] {
             for pattern in patterns {
                 let added = globs.add(paths::working_dir(), pattern);
-                added.map_err(|cause| Error::new(format!("{flag}: {cause}")))?;
+                added.map_err(|cause| Error::Flag { flag, cause: cause.into() })?;
             }
         }
         Ok(())

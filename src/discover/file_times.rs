@@ -1,4 +1,4 @@
-//! When a file last changed. A clone gives every file a new mtime, so git's history has the last word.
+//! When a file last changed. A clone gives every file a new mtime, so git's history overrules it.
 
 use std::fs::Metadata;
 use std::io::{BufRead, BufReader};
@@ -8,9 +8,10 @@ use std::time::{Duration, SystemTime};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{git, listing};
-use crate::paths;
-use crate::time::{self, Time};
+use crate::base::paths;
+use crate::base::time::{self, Time};
+use crate::messages::Result;
+use crate::sys::{git, listing};
 
 /// Longer than git takes to write a file that it has made.
 const CHECKOUT_TIME: Duration = Duration::from_secs(2);

@@ -5,16 +5,18 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::names::{self, DATA};
+use super::classify::{self, DATA};
+use super::inventory::Inventory;
 use super::walk::Walk;
-use super::{Inventory, listing, project};
-use crate::config::Settings;
-use crate::input::Candidate;
-use crate::paths;
+use super::{data_dir, project};
+use crate::base::paths;
+use crate::model::Settings;
+use crate::sys::{listing, user_state};
+use crate::transcript::Candidate;
 
 pub struct Pairing {
     given: Given,
-    /// These three are by folder.
+    /// These three maps are caches, by folder.
     roots: FxHashMap<PathBuf, Option<Arc<Path>>>,
     nearest: FxHashMap<PathBuf, Option<Arc<Path>>>,
     own: FxHashMap<PathBuf, Option<Arc<Path>>>,
@@ -22,7 +24,7 @@ pub struct Pairing {
 
 enum Given {
     No,
-    /// Nothing has made it, so there is nothing to compare a transcript with.
+    /// It was given but does not exist, so there is nothing to compare a transcript with.
     Missing,
     Dir(Arc<Path>),
 }
@@ -81,16 +83,16 @@ impl Pairing {
     /// The folder's `data/`, or the folder itself.
     fn own_data_dir(&mut self, folder: &Path) -> Option<Arc<Path>> {
         let find = || match folder.join(DATA) {
-            data if project::is_data_dir(&data) => Some(paths::resolve(&data).into()),
-            _ if project::is_data_dir(folder) => Some(folder.into()),
-            data => project::is_unused(&data).then(|| paths::resolve(&data).into()),
+            data if data_dir::is_data_dir(&data) => Some(paths::resolve(&data).into()),
+            _ if data_dir::is_data_dir(folder) => Some(folder.into()),
+            data => data_dir::is_unused(&data).then(|| paths::resolve(&data).into()),
         };
         self.own.entry(folder.to_owned()).or_insert_with(find).clone()
     }
 }
 
 fn transcript_folder(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|above| names::is_transcript_folder(names::name_of(above)))
+    folder.ancestors().find(|above| classify::is_transcript_folder(paths::name_of(above)))
 }
 
 /// How far up a data directory may lie where nothing marks the project's root.
@@ -102,20 +104,20 @@ fn rootless_bound(folder: &Path) -> &Path {
 
 /// Every transcript that a check of the whole project would pair with `data_dir`.
 pub fn project_transcripts(data_dir: &Path, settings: &Settings) -> Vec<Candidate> {
-    if data_dir.starts_with(project::state_home()) {
+    if data_dir.starts_with(user_state::projects_folder()) {
         return Vec::new();
     }
     let mut tops =
         vec![if data_dir.ends_with(DATA) { paths::folder_of(data_dir).into() } else { data_dir.into() }];
     // The working directory's project uses a directory that is given, or that its `data` links to.
-    let here = project::top_of(paths::working_dir());
+    let here = project::project_of(paths::working_dir());
     if settings.data_dir.as_deref() == Some(data_dir) || paths::resolve(&here.join(DATA)) == data_dir {
         tops.retain(|top: &PathBuf| !top.starts_with(&here) || project::is_shared(&here));
         tops.push(here);
     }
     let mut inventory = Inventory::default();
     for top in tops.into_iter().flat_map(narrowed) {
-        Walk { top: &top, settings }.run(names::name_of(&top), &mut inventory);
+        Walk { top: &top, settings }.run(paths::name_of(&top), &mut inventory);
     }
     let (mut candidates, mut pairing) = (inventory.finish().candidates, Pairing::new(settings));
     candidates.retain(|candidate| pairing.data_dir_of(&candidate.source.path).as_deref() == Some(data_dir));
@@ -125,7 +127,7 @@ pub fn project_transcripts(data_dir: &Path, settings: &Settings) -> Vec<Candidat
 /// Of a home or temporary folder, only the transcript folders are walked.
 fn narrowed(top: PathBuf) -> Vec<PathBuf> {
     if project::is_shared(&top) {
-        listing::entries(&top, |name, file_type| file_type.is_dir() && names::is_transcript_folder(name))
+        listing::entries(&top, |name, file_type| file_type.is_dir() && classify::is_transcript_folder(name))
     } else {
         vec![top]
     }

@@ -2,16 +2,18 @@
 
 use std::ffi::OsStr;
 use std::io::ErrorKind;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
-use super::names::{self, Kind, Surroundings};
-use super::{Inventory, candidate, holds, listing, merge, project};
-use crate::config::Settings;
-use crate::error::Error;
-use crate::input::{Candidate, GO_ON, STOP, Standing};
-use crate::paths;
+use super::classify::{self, FileKind, Surroundings};
+use super::inventory::{Inventory, has_candidate};
+use super::project;
+use crate::base::parallel;
+use crate::messages::{Action, Error, Remedy};
+use crate::model::Settings;
+use crate::store;
+use crate::sys::listing;
+use crate::transcript::{Candidate, Provenance, dedup_candidates};
 
 /// Fewer folders than this are listed before a thread would have started.
 const PARALLEL_FROM: usize = 32;
@@ -27,7 +29,7 @@ struct Contents {
     folders: Vec<(PathBuf, Surroundings)>,
     candidates: Vec<Candidate>,
     links: Vec<Candidate>,
-    passed_over: Vec<PathBuf>,
+    skipped: Vec<PathBuf>,
     is_data_dir: bool,
     problem: Option<Error>,
 }
@@ -35,94 +37,91 @@ struct Contents {
 impl Walk<'_> {
     /// `alias` is the name of a link by which the folder was reached, or else its own.
     pub fn run(&self, alias: &OsStr, inventory: &mut Inventory) {
-        let around = Surroundings::of(self.top, &project::top_of(self.top)).enter(alias);
+        let around = Surroundings::new(self.top, &project::project_of(self.top)).enter(alias);
         let mut level = vec![(self.top.to_owned(), around)];
         let (mut candidates, mut links) = (Vec::new(), Vec::new());
         while !level.is_empty() {
             let read = |(folder, around): &(PathBuf, Surroundings)| self.read(folder, *around);
-            let found: Vec<Contents> = match level.len() {
-                ..PARALLEL_FROM => level.iter().map(read).collect(),
-                _ => level.par_iter().map(read).collect(),
-            };
+            let found = parallel::map(level.iter().collect(), PARALLEL_FROM, read);
             for ((folder, _), contents) in std::mem::take(&mut level).into_iter().zip(found) {
                 level.extend(contents.folders);
                 candidates.extend(contents.candidates);
                 links.extend(contents.links);
-                inventory.passed_over.extend(contents.passed_over.into_iter().map(Into::into));
+                inventory.skipped.extend(contents.skipped.into_iter().map(Into::into));
                 inventory.data_dirs.extend(contents.is_data_dir.then(|| folder.into()));
                 inventory.problems.extend(contents.problem);
             }
         }
         if !links.is_empty() {
-            merge(&mut candidates);
+            dedup_candidates(&mut candidates);
             links.retain(|link| leads_to_new_file(&link.source.path, &candidates));
         }
         inventory.candidates.extend(candidates.into_iter().chain(links));
     }
 
-    /// What its name makes of a file, after `include` and `exclude` have had their say.
-    pub fn judge(&self, path: &Path, kind: Kind) -> Kind {
+    /// Applies `include` and `exclude` to what a file's name says of it.
+    pub fn classify(&self, path: &Path, kind: FileKind) -> FileKind {
         let Settings { include, exclude, baseline, .. } = self.settings;
         let kind = match kind {
-            Kind::Transcript(_) | Kind::Text | Kind::Other if include.holds(path, self.top) => {
-                Kind::Transcript(Standing::Expected)
+            FileKind::Transcript(_) | FileKind::Text | FileKind::Other if include.matches(path, self.top) => {
+                FileKind::Transcript(Provenance::Expected)
             }
             kind => kind,
         };
-        let is_left_out = || exclude.holds_below(path, self.top) || baseline.as_deref() == Some(path);
-        if kind == Kind::Other || is_left_out() { Kind::Other } else { kind }
+        let is_left_out = || exclude.matches_below(path, self.top) || baseline.as_deref() == Some(path);
+        if kind == FileKind::Other || is_left_out() { FileKind::Other } else { kind }
     }
 
     pub fn enters(&self, folder: &Path) -> bool {
-        !names::is_skipped_folder(folder) && !self.settings.exclude.holds_below(folder, self.top)
+        !classify::is_skipped_folder(folder) && !self.settings.exclude.matches_below(folder, self.top)
     }
 
     fn read(&self, folder: &Path, around: Surroundings) -> Contents {
         let (mut contents, mut is_generated) = (Contents::default(), false);
         let listed = listing::each_entry(folder, |name, file_type| {
-            if names::GENERATED_MARKS.iter().any(|mark| name == *mark) && folder != self.top {
+            if classify::GENERATED_MARKS.iter().any(|mark| name == *mark) && folder != self.top {
                 is_generated = true;
-                return STOP;
+                return ControlFlow::Break(());
             }
-            let kind = names::kind(name, around);
-            if file_type.is_dir() && kind != Kind::Data {
+            let kind = classify::kind(name, around);
+            if file_type.is_dir() && kind != FileKind::Data {
                 let path = folder.join(name);
                 contents.folders.extend(self.enters(&path).then(|| (path, around.enter(name))));
-            } else if kind != Kind::Other || !self.settings.include.is_empty() {
+            } else if kind != FileKind::Other || !self.settings.include.is_empty() {
                 let path = folder.join(name);
-                match self.judge(&path, kind) {
-                    Kind::Data => contents.is_data_dir = true,
-                    Kind::Transcript(standing) if file_type.is_file() => {
-                        contents.candidates.push(candidate(path, standing, true));
+                match self.classify(&path, kind) {
+                    FileKind::Data => contents.is_data_dir = true,
+                    FileKind::Transcript(provenance) if file_type.is_file() => {
+                        contents.candidates.push(Candidate::on_disk(path, provenance, true));
                     }
-                    Kind::Transcript(standing) if file_type.is_symlink() => {
-                        contents.links.push(candidate(path, standing, true));
+                    FileKind::Transcript(provenance) if file_type.is_symlink() => {
+                        contents.links.push(Candidate::on_disk(path, provenance, true));
                     }
-                    Kind::Text if file_type.is_file() => contents.passed_over.push(path),
+                    FileKind::Text if file_type.is_file() => contents.skipped.push(path),
                     _ => {}
                 }
             }
-            GO_ON
+            ControlFlow::Continue(())
         });
         if is_generated {
             return Contents::default();
         }
         if contents.is_data_dir {
-            contents.candidates.retain(|candidate| !names::is_loop_file(&candidate.source.path));
-            contents.passed_over.retain(|path| !names::is_loop_file(path));
+            contents.candidates.retain(|candidate| !store::is_loop_file(&candidate.source.path));
+            contents.skipped.retain(|path| !store::is_loop_file(path));
         }
         // A folder that has gone since its parent was listed is no fault.
         let failure = listed.err().filter(|cause| cause.kind() != ErrorKind::NotFound);
-        Contents { problem: failure.map(|cause| unreadable(folder, &cause, self.top)), ..contents }
+        Contents { problem: failure.map(|cause| unreadable(folder, cause, self.top)), ..contents }
     }
 }
 
-fn unreadable(folder: &Path, cause: &std::io::Error, top: &Path) -> Error {
-    let remedy = if folder == top { "" } else { "; if it holds no transcripts, skip it with --exclude" };
-    Error::new(format!("cannot list {}: {cause}{remedy}", paths::show(folder)))
+fn unreadable(folder: &Path, cause: std::io::Error, top: &Path) -> Error {
+    let error = Error::io(Action::List, folder, cause);
+    if folder == top { error } else { error.with_remedy(Remedy::Exclude) }
 }
 
 /// A `latest.jsonl` that points at its neighbour would repeat that file's findings.
 fn leads_to_new_file(link: &Path, merged: &[Candidate]) -> bool {
-    dunce::canonicalize(link).is_ok_and(|target| target.is_file() && !holds(merged, &target))
+    dunce::canonicalize(link).is_ok_and(|target| target.is_file() && !has_candidate(merged, &target))
 }

@@ -1,66 +1,19 @@
-//! From fixes to one change of the data directory.
+//! Builds the changes to a data directory.
+//!
+//! `reclaim::fix` makes the `Fix` that most rules share, and says whether it is safe. A `ChangeBuilder` collects edits,
+//! merges those that overlap and gives one `Change` for the store to write. `AgentIndex` finds what a data directory
+//! holds of an id.
 
-mod cleanup;
-mod draft;
+mod agent_index;
+mod change_builder;
+mod plan;
+pub mod reclaim;
+
+pub use self::agent_index::AgentIndex;
+pub use self::change_builder::ChangeBuilder;
+pub use self::plan::{is_possible, plan};
+
 #[cfg(test)]
 mod properties;
-
-pub use crate::data::Change;
-pub use cleanup::Traces;
-pub use draft::Draft;
-
-use crate::data::{Fields, Mending, Snapshot};
-use crate::finding::{Edit, Fix, Reclaim};
-use crate::time::Clock;
-
-/// The fixes as one change, without those that cannot be carried out.
-pub fn plan(snapshot: &Snapshot, fixes: &[&Fix], clock: Clock) -> Change {
-    let mut draft = Draft::new(snapshot, clock);
-    for fix in fixes.iter().filter(|fix| is_possible(snapshot, fix)) {
-        draft.add(fix);
-    }
-    draft.finish()
-}
-
-/// Nothing is done that cannot be logged, and nobody is reclaimed while the registry does not parse.
-pub fn is_possible(snapshot: &Snapshot, fix: &Fix) -> bool {
-    let (has_log, has_registry) = (snapshot.log.unwritable.is_none(), snapshot.registry.fault.is_none());
-    let is_possible = |edit: &Edit| match edit {
-        Edit::Reclaim(reclaim) => has_registry && (has_log || reclaim.is_logged),
-        Edit::DropRecord(_) => has_registry && has_log,
-        Edit::Register { .. } => has_registry,
-        Edit::ResetRegistry | Edit::SalvageRegistry => true,
-        Edit::LogTeardown { .. } | Edit::MendLine(_) | Edit::ConvertTime(..) | Edit::SetAsideLine(_) => {
-            has_log
-        }
-    };
-    (has_log || fix.settles.is_empty()) && fix.edits.iter().all(is_possible)
-}
-
-impl Draft<'_> {
-    pub fn add(&mut self, fix: &Fix) {
-        let lines: Vec<usize> = fix.edits.iter().filter_map(|edit| self.edit(edit)).collect();
-        self.settle(&lines, fix.about.as_deref(), &fix.settles);
-    }
-
-    /// Returns the log line that tells of the edit, if it has one.
-    fn edit(&mut self, edit: &Edit) -> Option<usize> {
-        match edit {
-            Edit::Reclaim(Reclaim { record: None, state_file: None, .. }) => {}
-            Edit::Reclaim(reclaim) => return self.reclaim(reclaim),
-            Edit::LogTeardown { agent, reason, session_id, time } => {
-                return Some(self.log_teardown(agent, reason, session_id.as_deref(), *time));
-            }
-            Edit::Register { id, time, fields } => {
-                let fields = fields.iter().fold(Fields::default(), |all, (key, value)| all.text(key, value));
-                self.register(id, *time, fields);
-            }
-            Edit::DropRecord(record) => self.drop_duplicate(*record),
-            Edit::ResetRegistry | Edit::SalvageRegistry => self.registry.rebuilds = true,
-            Edit::MendLine(line) => self.mend(*line, Mending::KeepWholeRecords),
-            Edit::ConvertTime(line, time) => self.mend(*line, Mending::ConvertTime(*time)),
-            Edit::SetAsideLine(line) => self.mend(*line, Mending::SetAside),
-        }
-        None
-    }
-}
+#[cfg(test)]
+mod races;

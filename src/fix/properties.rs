@@ -6,11 +6,12 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::Draft;
-use crate::config::Settings;
-use crate::data::{Change, Fields, LOG, Mending, Parts, REGISTRY, Snapshot};
-use crate::input::View;
-use crate::time::Clock;
+use super::change_builder::ChangeBuilder;
+use crate::base::time::Clock;
+use crate::input::Overlay;
+use crate::json::Fields;
+use crate::model::Settings;
+use crate::store::{Change, LOG, LineRepair, Parts, REGISTRY, Snapshot};
 
 fn seeded() -> ProptestConfig {
     ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
@@ -18,19 +19,19 @@ fn seeded() -> ProptestConfig {
 
 fn snapshot_of(name: &str, bytes: &[u8]) -> Snapshot {
     let dir: Arc<Path> = Path::new("no-such-folder").into();
-    let view = View { replaced: [(dir.join(name), bytes.into())].into() };
-    Snapshot::load(&dir, &view, &Settings::new(Clock::new(None)), Parts::WITH_LOG)
+    let overlay = Overlay { replaced: [(dir.join(name), bytes.into())].into() };
+    Snapshot::load(&dir, &overlay, &Settings::new(Clock::new(None)), Parts::WITH_LOG)
 }
 
-fn mend(snapshot: &Snapshot) -> Change {
-    let mut draft = Draft::new(snapshot, Clock::new(None));
+fn repair(snapshot: &Snapshot) -> Change {
+    let mut builder = ChangeBuilder::new(snapshot, Clock::new(None));
     for damage in &snapshot.log.damaged {
-        draft.mend(damage.place.line.unwrap(), Mending::KeepWholeRecords);
+        builder.repair(damage.location.line.unwrap(), LineRepair::KeepWholeRecords);
     }
     for entry in &snapshot.log.invalid {
-        draft.mend(entry.place.line.unwrap(), Mending::SetAside);
+        builder.repair(entry.location.line.unwrap(), LineRepair::SetAside);
     }
-    draft.finish()
+    builder.finish()
 }
 
 fn damaged_log() -> impl Strategy<Value = Vec<u8>> {
@@ -58,11 +59,11 @@ proptest! {
     #[test]
     fn mending_loses_no_byte_and_is_done_in_one_go(log in damaged_log()) {
         let before = snapshot_of(LOG, &log);
-        let Some(mended) = mend(&before).mended_log else { return Ok(()) };
-        let kept = census(&[&mended.bytes[..], &mended.rejected].concat());
+        let Some(repaired) = repair(&before).repaired_log else { return Ok(()) };
+        let kept = census(&[&repaired.bytes[..], &repaired.rejected].concat());
         prop_assert!(census(&log).iter().zip(kept).all(|(had, has)| has >= *had));
-        let after = snapshot_of(LOG, &mended.bytes);
-        prop_assert!(mend(&after).is_empty());
+        let after = snapshot_of(LOG, &repaired.bytes);
+        prop_assert!(repair(&after).is_empty());
         prop_assert!(after.log.releases.len() >= before.log.releases.len());
     }
 
@@ -76,17 +77,17 @@ proptest! {
         let records: Vec<String> = (0..removed.len()).map(record).collect();
         let text = format!("{{{space}\"agents\":[{space}{}{space}],\"z\":1}}", records.join(&format!(",{space}")));
         let before = snapshot_of(REGISTRY, text.as_bytes());
-        let mut draft = Draft::new(&before, Clock::new(None));
+        let mut builder = ChangeBuilder::new(&before, Clock::new(None));
         let mut expected = Vec::new();
         for (position, record) in records.iter().enumerate() {
-            if removed[position] { draft.registry.remove(position); } else { expected.push(record.as_str()); }
+            if removed[position] { builder.registry.remove(position); } else { expected.push(record.as_str()); }
         }
         if adds {
-            draft.register("new", Clock::new(None).now, Fields::default());
+            builder.register("new", Clock::new(None).now, Fields::default());
         }
-        let after = snapshot_of(REGISTRY, draft.finish().registry.as_deref().unwrap_or(text.as_bytes()));
+        let after = snapshot_of(REGISTRY, builder.finish().registry.as_deref().unwrap_or(text.as_bytes()));
         prop_assert!(after.registry.fault.is_none());
         prop_assert_eq!(after.registry.records.len(), expected.len() + usize::from(adds));
-        prop_assert_eq!((0..expected.len()).map(|at| after.record_text(at)).collect::<Vec<_>>(), expected);
+        prop_assert_eq!((0..expected.len()).map(|at| after.registry.record_text(at)).collect::<Vec<_>>(), expected);
     }
 }

@@ -1,25 +1,27 @@
 //! What must hold for any bytes. The targets in `.fuzz/` and the property tests both call these.
 
-#[cfg(test)]
-mod properties;
-
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::config::Settings;
-use crate::data::{LOG, Mending, Parts, Snapshot};
-use crate::discover::Inventory;
+use crate::base::time::{Clock, Zone};
+use crate::discover::{Inventory, group_files};
 use crate::engine;
-use crate::input::{Candidate, Encoding, Source, Standing, View};
+use crate::input::{Encoding, Overlay, Source};
 use crate::json::{FULL_DEPTH, Index, Json};
-use crate::report::{Format, Report};
-use crate::time::{Clock, Zone};
-use crate::transcript::{self, Kind, Transcript, Who};
+use crate::model::{AgentRef, EventKind, Settings, Transcript};
+use crate::report::{OutputFormat, Report};
+use crate::store::{self, LOG, LineRepair, Parts, Release, Snapshot};
+use crate::transcript::{Candidate, Provenance};
 
-/// Parts one input into the files of a family.
+#[cfg(test)]
+mod properties;
+
+/// Separates the files in one input.
 const NEXT_FILE: &[u8] = b"\n=====\n";
+
+const MAX_FILES: usize = 4;
 
 static SETTINGS: LazyLock<Settings> = LazyLock::new(|| Settings {
     zone: Zone::named("+00:00").unwrap(),
@@ -40,7 +42,7 @@ pub fn json(bytes: &[u8]) {
     let entry = index.add(text, FULL_DEPTH);
     assert_eq!(entry.is_ok(), serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok());
     if let (Ok(entry), Ok(value)) = (entry, serde_json::from_str(text)) {
-        assert_same(index.view(text, &entry), &value, FULL_DEPTH);
+        assert_same(index.value(text, &entry), &value, FULL_DEPTH);
         assert_eq!(serde_json::from_str::<serde_json::Value>(&Json::compact(text)).unwrap(), value);
     }
 }
@@ -68,46 +70,48 @@ fn assert_same(ours: Json<'_>, theirs: &serde_json::Value, depth: usize) {
 pub fn markers(bytes: &[u8]) {
     let words = String::from_utf8_lossy(bytes);
     let record = serde_json::json!({"type": "assistant", "message": {"content": words}});
-    check(&["s.jsonl"], record.to_string().as_bytes());
+    check(&[("s.jsonl", record.to_string().as_bytes())]);
 }
 
-pub fn claude(bytes: &[u8]) {
-    check(&["s.jsonl", "s/subagents/agent-a1.jsonl", "s/subagents/agent-a2.jsonl", "fork.jsonl"], bytes);
-}
-
-pub fn codex(bytes: &[u8]) {
-    check(&["rollout-1.jsonl", "rollout-2.jsonl", "rollout-3.jsonl"], bytes);
+/// The files of one session of any host. The first line of each is its path.
+pub fn host_files(bytes: &[u8]) {
+    let ends = memchr::memmem::find_iter(bytes, NEXT_FILE).chain([bytes.len()]);
+    let mut start = 0;
+    let files = ends.take(MAX_FILES).filter_map(|end| {
+        let part = &bytes[std::mem::replace(&mut start, end + NEXT_FILE.len())..end];
+        let (name, content) = part.split_at(memchr::memchr(b'\n', part)?);
+        let is_inside = |name: &&str| name.split('/').all(store::is_file_safe) && !name.contains("..");
+        Some((str::from_utf8(name).ok().filter(is_inside)?, &content[1..]))
+    });
+    check(&files.collect::<Vec<_>>());
 }
 
 /// Chat JSON and event lines, as lines or as a document.
 pub fn chat(bytes: &[u8]) {
-    check(&["chat"], bytes);
+    check(&[("chat", bytes)]);
 }
 
 pub fn text(bytes: &[u8]) {
-    check(&["chat.md"], bytes);
+    check(&[("chat.md", bytes)]);
 }
 
-/// Reads the files, judges them twice, and draws the findings.
-fn check(names: &[&str], bytes: &[u8]) {
-    let ends = memchr::memmem::find_iter(bytes, NEXT_FILE).chain([bytes.len()]);
-    let mut start = 0;
-    let files = names.iter().zip(ends).map(|(name, end)| {
-        let source = Source::memory(nowhere().join(name), &bytes[start..end]);
-        start = end + NEXT_FILE.len();
-        Candidate { source, standing: Standing::Named, is_selected: true }
+/// Reads the files, checks them twice, and renders the findings.
+fn check(files: &[(&str, &[u8])]) {
+    let files = files.iter().map(|(name, bytes)| {
+        let source = Source::memory(nowhere().join(name), *bytes);
+        Candidate { source, provenance: Provenance::Named, is_selected: true }
     });
     let candidates: Vec<Candidate> = files.collect();
-    for family in transcript::group(candidates.clone()).families {
-        assert_in_order(&transcript::read(&family, &SETTINGS).expect("a named file is always read"));
+    for group in group_files(candidates.clone()).groups {
+        assert_in_order(&group.read(&SETTINGS).expect("a named file is always read"));
     }
     let run = || {
         let inventory = Inventory { candidates: candidates.clone(), ..Inventory::default() };
-        engine::run(inventory, &SETTINGS, engine::Options { draws_sessions: true, ..Default::default() })
+        engine::run(inventory, &SETTINGS, engine::Options { needs_summaries: true, ..Default::default() })
     };
     let (outcome, again) = (run(), run());
     assert_eq!(format!("{:?}", outcome.findings), format!("{:?}", again.findings));
-    for format in [Format::Pretty, Format::Concise] {
+    for format in [OutputFormat::Pretty, OutputFormat::Concise] {
         let mut drawn = Vec::new();
         Report::new(&outcome, &SETTINGS).write(format, &mut drawn).unwrap();
         assert!(!drawn.contains(&0x1b), "an escape reached the terminal");
@@ -118,38 +122,42 @@ fn check(names: &[&str], bytes: &[u8]) {
 fn assert_in_order(transcript: &Transcript) {
     let mut calls = FxHashSet::default();
     for event in &transcript.events {
-        assert!(event.mark.place.quote.get(event.mark.place.span()).is_some(), "{event:?}");
-        if let Who::Id(call) = &event.speaker {
+        assert!(event.site.location.quote.get(event.site.location.span()).is_some(), "{event:?}");
+        if let AgentRef::Id(call) = &event.speaker {
             assert!(calls.contains(call), "{event:?}");
         }
-        if let Kind::Dispatch(dispatch) = &event.kind {
+        if let EventKind::Dispatch(dispatch) = &event.kind {
             calls.insert(&dispatch.call);
         }
     }
 }
 
-/// Mending a log leaves no damage, keeps every release, and loses no byte but white space.
-pub fn mender(bytes: &[u8]) {
+/// Repairing a log leaves no damage, keeps every release, and loses no byte but white space.
+pub fn repairer(bytes: &[u8]) {
     let load = |bytes: &[u8]| {
         let dir: Arc<Path> = nowhere().into();
-        let view = View { replaced: [(dir.join(LOG), bytes.into())].into() };
-        Snapshot::load(&dir, &view, &SETTINGS, Parts::WITH_LOG)
+        let overlay = Overlay { replaced: [(dir.join(LOG), bytes.into())].into() };
+        Snapshot::load(&dir, &overlay, &SETTINGS, Parts::WITH_LOG)
     };
     let before = load(bytes);
     if !before.problems.is_empty() {
         return;
     }
-    let damaged = before.log.damaged.iter().filter_map(|damage| damage.place.line);
-    let lines: FxHashMap<u32, Mending> = damaged.map(|line| (line, Mending::KeepWholeRecords)).collect();
-    let mended = before.mended_log(&lines);
-    if lines.is_empty() && !Encoding::of(bytes).is_wide() {
-        assert_eq!(mended.bytes, bytes);
+    let damaged = before.log.damaged.iter().filter_map(|damage| damage.location.line);
+    let lines: FxHashMap<u32, LineRepair> =
+        damaged.map(|line| (line, LineRepair::KeepWholeRecords)).collect();
+    let repaired = before.log.repaired(&lines);
+    if lines.is_empty() && !Encoding::detect(bytes).is_wide() {
+        assert_eq!(repaired.bytes, bytes);
     }
-    let after = load(&mended.bytes);
+    let after = load(&repaired.bytes);
     assert!(after.log.damaged.is_empty(), "{:?}", after.log.damaged);
-    let is_sound = |release: &&crate::data::Release| !lines.contains_key(&release.line);
+    let is_sound = |release: &&Release| !lines.contains_key(&release.line);
     assert!(after.log.releases.len() >= before.log.releases.iter().filter(is_sound).count());
-    // Only bytes that no time holds are weighed, since a time may be written anew.
+    // Count only bytes that cannot be part of a time, since times may be rewritten.
     let weigh = |bytes: &[u8]| bytes.iter().filter(|byte| b"{}[]\"gnrs".contains(byte)).count();
-    assert!(Encoding::of(bytes).is_wide() || weigh(&mended.bytes) + weigh(&mended.rejected) >= weigh(bytes));
+    assert!(
+        Encoding::detect(bytes).is_wide()
+            || weigh(&repaired.bytes) + weigh(&repaired.rejected) >= weigh(bytes)
+    );
 }

@@ -7,8 +7,10 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
+use crate::hosts::HOSTS;
+
 #[derive(Debug, Clone)]
-enum Change {
+enum Mutation {
     /// Repeats one line before another.
     CopyLine(Index, Index),
     DropLine(Index),
@@ -23,35 +25,35 @@ const PIECES: &[&str] = &[
     "未", "İ", "✅", "p7-", "P9", "null", "\\ud83d", "\\u001b", "\x1b[1m", "\0", "\u{feff}",
 ];
 
-fn change() -> impl Strategy<Value = Change> {
+fn mutation() -> impl Strategy<Value = Mutation> {
     let (at, length) = (any::<Index>, 1..40_usize);
     prop_oneof![
-        3 => (at(), at()).prop_map(|(from, to)| Change::CopyLine(from, to)),
-        3 => at().prop_map(Change::DropLine),
-        1 => (at(), length.clone()).prop_map(|(at, length)| Change::Cut(at, length)),
-        1 => (at(), at(), length).prop_map(|(from, to, length)| Change::Splice(from, to, length)),
-        3 => (at(), select(PIECES)).prop_map(|(at, piece)| Change::Insert(at, piece)),
-        1 => (at(), any::<u8>()).prop_map(|(at, byte)| Change::Overwrite(at, byte)),
+        3 => (at(), at()).prop_map(|(from, to)| Mutation::CopyLine(from, to)),
+        3 => at().prop_map(Mutation::DropLine),
+        1 => (at(), length.clone()).prop_map(|(at, length)| Mutation::Cut(at, length)),
+        1 => (at(), at(), length).prop_map(|(from, to, length)| Mutation::Splice(from, to, length)),
+        3 => (at(), select(PIECES)).prop_map(|(at, piece)| Mutation::Insert(at, piece)),
+        1 => (at(), any::<u8>()).prop_map(|(at, byte)| Mutation::Overwrite(at, byte)),
     ]
 }
 
-fn apply(mut bytes: Vec<u8>, change: &Change) -> Vec<u8> {
+fn apply(mut bytes: Vec<u8>, mutation: &Mutation) -> Vec<u8> {
     let size = bytes.len();
     let mut lines: Vec<&[u8]> = bytes.split(|&byte| byte == b'\n').collect();
     let span = |at: &Index, length: usize| at.index(size + 1)..size.min(at.index(size + 1) + length);
-    let (span, new) = match change {
-        Change::CopyLine(from, to) => {
+    let (span, new) = match mutation {
+        Mutation::CopyLine(from, to) => {
             lines.insert(to.index(lines.len()), lines[from.index(lines.len())]);
             return lines.join(&b'\n');
         }
-        Change::DropLine(at) => {
+        Mutation::DropLine(at) => {
             lines.remove(at.index(lines.len()));
             return lines.join(&b'\n');
         }
-        Change::Cut(at, length) => (span(at, *length), Vec::new()),
-        Change::Splice(from, to, length) => (span(to, 0), bytes[span(from, *length)].to_vec()),
-        Change::Insert(at, piece) => (span(at, 0), piece.as_bytes().to_vec()),
-        Change::Overwrite(at, byte) => (span(at, 1), vec![*byte]),
+        Mutation::Cut(at, length) => (span(at, *length), Vec::new()),
+        Mutation::Splice(from, to, length) => (span(to, 0), bytes[span(from, *length)].to_vec()),
+        Mutation::Insert(at, piece) => (span(at, 0), piece.as_bytes().to_vec()),
+        Mutation::Overwrite(at, byte) => (span(at, 1), vec![*byte]),
     };
     bytes.splice(span, new);
     bytes
@@ -64,9 +66,9 @@ fn holds(name: &str, target: fn(&[u8])) {
     let seeds: Vec<Vec<u8>> = paths.iter().map(|path| fs::read(path).unwrap()).collect();
     seeds.iter().for_each(|seed| target(seed));
     let config = Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
-    let inputs = (0..seeds.len(), prop::collection::vec(change(), 1..8));
-    let outcome = TestRunner::new(config).run(&inputs, |(seed, changes)| {
-        target(&changes.iter().fold(seeds[seed].clone(), apply));
+    let inputs = (0..seeds.len(), prop::collection::vec(mutation(), 1..8));
+    let outcome = TestRunner::new(config).run(&inputs, |(seed, mutations)| {
+        target(&mutations.iter().fold(seeds[seed].clone(), apply));
         Ok(())
     });
     outcome.unwrap();
@@ -81,4 +83,9 @@ macro_rules! properties {
     )*};
 }
 
-properties!(json, markers, claude, codex, chat, text, mender);
+properties!(json, markers, chat, text, repairer);
+
+#[test]
+fn host_files() {
+    HOSTS.iter().for_each(|host| holds(host.info().id, super::host_files));
+}

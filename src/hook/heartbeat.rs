@@ -2,60 +2,63 @@
 
 use std::io;
 
-use super::{Call, Reply};
-use crate::data::{self, Parts, Record, Snapshot, markers, store};
-use crate::error::{Error, Result};
-use crate::roster::Project;
-use crate::rules::Rule;
-use crate::{transcript, words};
+use super::context::HookContext;
+use crate::discover;
+use crate::hosts::Reply;
+use crate::messages::{Action, Count, Error, HookMessage, List, Name, Noun, Result};
+use crate::model::Rule;
+use crate::roster::Context;
+use crate::store::{self, Parts, REGISTRY, RegistryRecord, Snapshot};
+use crate::sys::user_state::OnceFlag;
 
-pub fn beat(call: &Call) -> Result<Reply> {
-    if call.payload.agent_id.is_empty() {
-        return Ok(tell_of_stale(call));
-    }
-    let Some(path) = data::state_path(&call.dir, &call.payload.agent_id) else { return Ok(Reply::GoOn) };
-    match store::bump(&path, call.settings.clock.now) {
-        Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(Error::io("touch", &path, &cause)),
-        _ => Ok(Reply::GoOn),
+pub fn beat(hook: &HookContext) -> Result<Reply> {
+    let Some(agent) = &hook.event.agent else { return Ok(tell_of_stale(hook)) };
+    let Some(path) = store::state_path(&hook.dir, &agent.id) else { return Ok(Reply::None) };
+    match store::mark_active(&path, hook.settings.clock.now) {
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(Error::io(Action::Touch, &path, cause)),
+        _ => Ok(Reply::None),
     }
 }
 
-/// It is the lead that is told, since only the lead can act on it.
-fn tell_of_stale(call: &Call) -> Reply {
-    if call.settings.level(Rule::StaleAgent).is_none() || !call.dir.join(data::REGISTRY).is_file() {
-        return Reply::GoOn;
+/// Tells the lead of stale agents, since only the lead can act on them.
+fn tell_of_stale(hook: &HookContext) -> Reply {
+    if hook.settings.severity(Rule::StaleAgent).is_none() || !hook.dir.join(REGISTRY).is_file() {
+        return Reply::None;
     }
-    let marker = |record: &Record| {
+    let once_flag = |record: &RegistryRecord| {
         let [id, dispatched] =
             [&record.id, &record.dispatched_text].map(|text| text.as_deref().unwrap_or(""));
-        markers::path(&[Rule::StaleAgent.name(), &call.payload.session_id, id, dispatched])
+        OnceFlag::new(&[Rule::StaleAgent.name(), hook.session_id(), id, dispatched])
     };
-    let is_news =
-        |record: &Record| (call.owns(record) || record.session_id.is_none()) && !marker(record).exists();
-    let mut snapshot = call.look(Parts::REGISTRY);
+    let is_news = |record: &RegistryRecord| {
+        (hook.owns(record) || record.session_id.is_none()) && !once_flag(record).is_set()
+    };
+    let mut snapshot = hook.load(Parts::REGISTRY);
     let stale =
-        expired(call, &mut snapshot, is_news).into_iter().map(|record| &snapshot.registry.records[record]);
-    let told = stale.filter(|record| markers::create(&marker(record)).is_ok());
-    let names: Vec<String> =
-        told.filter_map(|record| record.name.as_deref().or(record.id.as_deref()).map(words::name)).collect();
-    if names.is_empty() {
-        return Reply::GoOn;
-    }
-    Reply::TellModel(format!(
-        "teardown: {} gone stale: {}. Check on each, and give it work or release it. `teardown reap` reclaims those that are gone.",
-        words::count(names.len(), "agent") + if names.len() == 1 { " has" } else { " have" },
-        words::list(&names),
-    ))
+        expired(hook, &mut snapshot, is_news).into_iter().map(|record| &snapshot.registry.records[record]);
+    let told = stale.filter(|record| once_flag(record).set().is_ok());
+    let names: Vec<Name> =
+        told.filter_map(|record| record.name.as_ref().or(record.id.as_ref()).map(Name::from)).collect();
+    let message = match &names[..] {
+        [] => return Reply::None,
+        [name] => HookMessage::OneStale { name: name.clone() },
+        _ => HookMessage::SeveralStale { agents: Count(names.len(), Noun::Agent), names: List(names) },
+    };
+    Reply::TellModel(message.to_string())
 }
 
 /// The wanted records that have expired, even after a look at the end of each suspect's own transcript.
-pub fn expired(call: &Call, snapshot: &mut Snapshot, is_wanted: impl Fn(&Record) -> bool) -> Vec<usize> {
+pub fn expired(
+    hook: &HookContext,
+    snapshot: &mut Snapshot,
+    is_wanted: impl Fn(&RegistryRecord) -> bool,
+) -> Vec<usize> {
     let judge = |snapshot: &Snapshot| -> Vec<usize> {
-        let project = Project::join(&[], Some(snapshot), &call.settings);
-        project
-            .members
+        let context = Context::join(&[], Some(snapshot), &hook.settings);
+        context
+            .tracked_agents
             .iter()
-            .filter_map(|member| member.expiry.and(member.record))
+            .filter_map(|tracked| tracked.expiry.and(tracked.record))
             .map(|(at, _)| at)
             .collect()
     };
@@ -66,9 +69,9 @@ pub fn expired(call: &Call, snapshot: &mut Snapshot, is_wanted: impl Fn(&Record)
     for suspect in suspects {
         let record = &mut snapshot.registry.records[suspect];
         let sign =
-            record.transcript_path.as_ref().and_then(|path| transcript::last_sign(path, &call.settings));
+            record.transcript_path.as_ref().and_then(|path| discover::last_activity(path, &hook.settings));
         let seen = sign
-            .and_then(|sign| if sign.in_flight { Some(call.settings.clock.now) } else { sign.last_activity });
+            .and_then(|sign| if sign.in_flight { Some(hook.settings.clock.now) } else { sign.last_activity });
         record.heartbeat = record.heartbeat.max(seen);
     }
     judge(snapshot).into_iter().filter(|&record| is_wanted(&snapshot.registry.records[record])).collect()

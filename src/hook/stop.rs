@@ -1,76 +1,80 @@
 //! The end of the lead's turn: each signal is carried out, and a missing one is asked for.
 
-use std::path::PathBuf;
-
-use super::{Call, Reply, square};
-use crate::data::{Parts, markers};
-use crate::error::Error;
-use crate::finding::Finding;
-use crate::marker::name::normalise;
-use crate::roster::{Project, Session};
-use crate::rules::{Raised, Rule};
-use crate::{engine, words};
+use super::context::HookContext;
+use super::reconcile;
+use crate::base::text;
+use crate::engine;
+use crate::hosts::Reply;
+use crate::messages::{Error, HookMessage};
+use crate::model::{Finding, Rule};
+use crate::protocol::normalise;
+use crate::roster::{Context, Session};
+use crate::rules::RuleFinding;
+use crate::store::Parts;
+use crate::sys::user_state::OnceFlag;
 
 /// Any more wait for the next turn.
 const MAX_ASKED: usize = 20;
 
-pub fn judge(call: &Call, complain: &dyn Fn(&Error)) -> Reply {
-    let Some(session) = call.read_session(complain) else { return Reply::GoOn };
+pub fn on_stop(hook: &HookContext, print_error: &dyn Fn(&Error)) -> Reply {
+    let Some(session) = hook.read_session(print_error) else { return Reply::None };
     if session.agents.len() == 1 && session.markers == 0 {
-        return Reply::GoOn;
+        return Reply::None;
     }
     if let Err(error) =
-        call.update(|snapshot, draft| square::with_transcript(call, &session, snapshot, draft))
+        hook.update(|snapshot, builder| reconcile::with_transcript(hook, &session, snapshot, builder))
     {
-        complain(&error);
+        print_error(&error);
     }
-    if session.markers == 0 || call.payload.stop_hook_active {
-        return Reply::GoOn;
+    if session.markers == 0 || hook.event.is_repeated_stop {
+        return Reply::None;
     }
-    let owed: Vec<Finding> = engine::judge_session(
+    let owed: Vec<Finding> = engine::check_session(
         &session,
-        Some(&call.look(Parts::WITH_LOG)),
-        &call.settings,
-        |project, raised| {
-            let is_owed = |raised: &Raised| {
-                raised.is_history
-                    && matches!(raised.finding.rule, Rule::MissingRelease | Rule::UncascadedRotation)
+        Some(&hook.load(Parts::WITH_LOG)),
+        &hook.settings,
+        |context, found| {
+            let is_owed = |found: &RuleFinding| {
+                found.is_in_transcript
+                    && matches!(found.finding.rule, Rule::MissingRelease | Rule::UncascadedRotation)
             };
-            // What cannot be remembered is not asked for, or it would be asked for at every turn.
-            let is_new = |raised: &Raised| markers::create(&marker(call, &session, project, raised)).is_ok();
-            raised
+            // If the flag cannot be set, do not ask: the same request would come at every turn.
+            let is_new = |found: &RuleFinding| once_flag(hook, &session, context, found).set().is_ok();
+            found
                 .into_iter()
                 .filter(is_owed)
                 .filter(is_new)
                 .take(MAX_ASKED)
-                .map(|raised| raised.finding)
+                .map(|found| found.finding)
                 .collect()
         },
     );
     let text = owed.iter().map(demand).collect::<Vec<_>>().join("\n\n");
-    match owed.iter().any(|finding| call.enforces(finding.rule)) {
+    match owed.iter().any(|finding| hook.enforces(finding.rule)) {
         true => Reply::Block(text),
-        false if owed.is_empty() => Reply::GoOn,
+        false if owed.is_empty() => Reply::None,
         false => Reply::TellUser(text),
     }
 }
 
 fn demand(finding: &Finding) -> String {
-    let help: Vec<_> = finding.help.lines().map(words::inert).collect();
-    format!("teardown: {}. Before you finish, {}", words::inert(&finding.message), help.join("\n"))
+    let (help, finding) =
+        (finding.help_text(), text::escape_controls(&finding.message.to_string()).into_owned());
+    HookMessage::BeforeYouFinish { finding, help }.to_string()
 }
 
-/// A fingerprint rests on a record's id, which last words do not have yet. This rests on whose round of work
-/// it is, so it is the same once the words reach the transcript, and in a fork of it.
-fn marker(call: &Call, session: &Session, project: &Project<'_>, raised: &Raised) -> PathBuf {
-    let Finding { rule, place, agent: name, .. } = &raised.finding;
-    let name = name.as_deref().map_or_else(|| place.quote.to_string(), normalise);
-    let agent = raised.member.and_then(|member| project.members[member].agent).map(|(_, agent)| agent);
-    let step = agent.and_then(|agent| agent.steps.iter().find(|step| step.mark.place == *place));
+/// The flag that says that a finding has been asked about. The fingerprint will not do: it needs a record id, which
+/// the last message lacks until it reaches the transcript. So the key is the agent and its round of work.
+fn once_flag(hook: &HookContext, session: &Session, context: &Context<'_>, found: &RuleFinding) -> OnceFlag {
+    let Finding { rule, location, agent: name, .. } = &found.finding;
+    let name = name.as_deref().map_or_else(|| location.quote.to_string(), normalise);
+    let agent =
+        found.tracked.and_then(|tracked| context.tracked_agents[tracked].agent).map(|(_, agent)| agent);
+    let step = agent.and_then(|agent| agent.steps.iter().find(|step| step.site.location == *location));
     let round = agent.zip(step).map_or(0, |(agent, step)| {
         agent.steps.iter().filter(|earlier| earlier.order < step.order && earlier.is_new_work()).count()
     });
-    let dispatch = agent.map(|agent| &agent.brief.call).filter(|id| !id.is_empty());
-    let session_id = session.transcript.session_ids.first().unwrap_or(&call.payload.session_id);
-    markers::path(&[rule.name(), dispatch.unwrap_or(session_id), &name, &round.to_string()])
+    let dispatch = agent.map(|agent| &agent.dispatch.call).filter(|id| !id.is_empty());
+    let session_id = session.transcript.session_ids.first().map_or(hook.session_id(), String::as_str);
+    OnceFlag::new(&[rule.name(), dispatch.map_or(session_id, String::as_str), &name, &round.to_string()])
 }

@@ -1,12 +1,10 @@
 //! The encodings that people's tools save in.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
 use encoding_rs::{GB18030, UTF_16BE, UTF_16LE};
-use regex::Regex;
 
-use super::source::Reader;
+use super::opened::ByteReader;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Encoding {
@@ -22,7 +20,7 @@ pub enum Encoding {
 
 impl Encoding {
     /// From a byte-order mark, or from the zero bytes that UTF-16 puts beside ASCII.
-    pub fn of(head: &[u8]) -> Self {
+    pub fn detect(head: &[u8]) -> Self {
         match head {
             [0xef, 0xbb, 0xbf, ..] => Self::Utf8Marked,
             [0xff, 0xfe, ..] => Self::Utf16 { big_endian: false, marked: true },
@@ -33,7 +31,7 @@ impl Encoding {
         }
     }
 
-    pub fn mark(self) -> &'static [u8] {
+    pub fn bom(self) -> &'static [u8] {
         match self {
             Self::Utf8Marked => b"\xef\xbb\xbf",
             Self::Utf16 { big_endian: false, marked: true } => b"\xff\xfe",
@@ -55,24 +53,24 @@ impl Encoding {
         }
     }
 
-    pub(super) fn transcode(self, reader: Reader) -> Reader {
+    pub fn transcode(self, reader: ByteReader) -> ByteReader {
         Box::new(encoding_rs_io::DecodeReaderBytesBuilder::new().encoding(Some(self.codec())).build(reader))
     }
 
     /// A whole file's text and encoding, if it can be written back to the same bytes.
     pub fn decode_exactly(bytes: &[u8]) -> Option<(Cow<'_, str>, Self)> {
         let attempt = |encoding: Self| {
-            let body = &bytes[encoding.mark().len()..];
+            let body = &bytes[encoding.bom().len()..];
             let text = encoding.codec().decode_without_bom_handling_and_without_replacement(body)?;
             (encoding != Self::Gb18030 || encoding.encode(&text) == body).then_some((text, encoding))
         };
-        let encoding = Self::of(bytes);
+        let encoding = Self::detect(bytes);
         attempt(encoding).or_else(|| attempt(Self::Gb18030).filter(|_| encoding == Self::Utf8))
     }
 
     /// The text after the mark, with what cannot be decoded replaced.
     pub fn decode_lossily(self, bytes: &[u8]) -> Cow<'_, str> {
-        self.codec().decode_without_bom_handling(&bytes[self.mark().len()..]).0
+        self.codec().decode_without_bom_handling(&bytes[self.bom().len()..]).0
     }
 
     /// Without the mark.
@@ -96,13 +94,4 @@ pub fn decode_line(bytes: &[u8]) -> Cow<'_, str> {
         bad += usize::from(!chunk.invalid().is_empty());
     }
     if good > bad { String::from_utf8_lossy(bytes) } else { GB18030.decode_without_bom_handling(bytes).0 }
-}
-
-/// Drops colour codes, window titles and the other sequences that a terminal recording holds.
-pub fn strip_colours(text: &str) -> Cow<'_, str> {
-    static SEQUENCE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[ -/]*[0-~])")
-            .expect("a valid pattern")
-    });
-    if text.contains('\x1b') { SEQUENCE.replace_all(text, "") } else { Cow::Borrowed(text) }
 }

@@ -1,24 +1,24 @@
-//! Bytes to lines and records: compression, encodings, limits. It knows nothing of agents.
+//! Turns files into lines and JSON records. It handles compression, encodings and size limits, and knows nothing of
+//! agents.
+//!
+//! A `Source` is a file, a pipe or bytes in memory, and opening it gives an `Opened`. `read_records` and
+//! `read_document` visit each `JsonRecord` in it, and `each_line` visits plain lines. A line that is not JSON
+//! becomes a `Damage`.
 
-mod blocks;
-mod candidate;
+mod decompress;
 mod document;
 mod encoding;
+mod lines;
+mod opened;
+mod overlay;
+mod parallel;
 mod records;
-mod relay;
 mod source;
-mod unpack;
-mod view;
 
-pub use blocks::{MAX_LINE, each_line};
-pub use candidate::{Candidate, Standing};
-pub use document::read_document;
-pub use encoding::{Encoding, decode_line, strip_colours};
-pub use records::{Damage, LineFinder, Record, read_records};
-pub use source::{Opened, Source};
-pub use view::View;
-
-/// Whether a visitor wants more.
-pub type Flow = std::ops::ControlFlow<()>;
-pub const GO_ON: Flow = Flow::Continue(());
-pub const STOP: Flow = Flow::Break(());
+pub use self::document::read_document;
+pub use self::encoding::{Encoding, decode_line};
+pub use self::lines::each_line;
+pub use self::opened::{MAX_LINE, Opened};
+pub use self::overlay::Overlay;
+pub use self::records::{Damage, JsonRecord, LineFinder, find_in_opening, read_records};
+pub use self::source::Source;

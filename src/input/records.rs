@@ -2,32 +2,35 @@
 
 use std::cell::Cell;
 use std::io;
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::blocks::{Blocks, Buffer, lines_of};
-use super::relay::relay;
-use super::source::Opened;
-use super::{Flow, GO_ON, decode_line};
-use crate::fingerprint::{Fingerprint, Repeats};
-use crate::json::{self, Entry, FULL_DEPTH, Fault, Index, Json};
-use crate::place::Place;
+use super::encoding::decode_line;
+use super::lines::{Blocks, Buffer, lines_of};
+use super::opened::Opened;
+use super::parallel::process_in_order;
+use super::source::Source;
+use crate::base::fingerprint::{Fingerprint, Repeats};
+use crate::base::location::Location;
+use crate::json::{self, FULL_DEPTH, Index, Json, JsonError, NodeRange};
+use crate::messages::{InputFault, JsonFault};
 
 /// A file with more damage than this is no JSONL, and reporting on would only fill memory.
 const MAX_DAMAGED_LINES: usize = 250_000;
 const SHARED_FROM_BYTES: u64 = 16 << 20;
 
 #[derive(Debug, Clone, Copy)]
-pub struct Record<'a> {
+pub struct JsonRecord<'a> {
     pub json: Json<'a>,
     pub line: u32,
     /// Taken from a line that is reported as damaged.
     pub is_salvaged: bool,
     /// The record's text, where it may run over several lines.
-    pub(super) spread: Option<&'a str>,
+    pub spread: Option<&'a str>,
 }
 
-impl<'a> Record<'a> {
+impl<'a> JsonRecord<'a> {
     pub fn new(json: Json<'a>, line: u32) -> Self {
         Self { json, line, is_salvaged: false, spread: None }
     }
@@ -37,7 +40,7 @@ impl<'a> Record<'a> {
     }
 }
 
-/// Counts on from the last part that it found, since a record can hold a whole conversation.
+/// Finds the lines of a record's parts. It counts on from the last one, since a record can hold a whole conversation.
 pub struct LineFinder<'a> {
     text: &'a [u8],
     last: Cell<(usize, u32)>,
@@ -58,8 +61,8 @@ impl LineFinder<'_> {
 /// A line that is not one JSON value.
 #[derive(Debug, Clone)]
 pub struct Damage {
-    pub place: Place,
-    pub cause: String,
+    pub location: Location,
+    pub cause: JsonFault,
     /// The file's last line, which more text could complete.
     pub is_unfinished: bool,
     pub anchor: Fingerprint,
@@ -70,7 +73,7 @@ pub fn read_records(
     path: &Arc<Path>,
     opened: Opened,
     damaged: &mut Vec<Damage>,
-    visit: impl FnMut(Record<'_>) -> Flow + Send,
+    visit: impl FnMut(JsonRecord<'_>) -> ControlFlow<()> + Send,
 ) -> io::Result<()> {
     let is_large = opened.size >= SHARED_FROM_BYTES;
     let mut consumer = Consumer { path, visit, damaged, repeats: Repeats::default(), line: 0 };
@@ -88,19 +91,18 @@ pub fn read_records(
             }
         }
     }
-    relay(blocks, consumer, |block, turn| {
+    process_in_order(blocks, consumer, |block, ticket| {
         let mut index = Index::default();
         let lines: Vec<Scanned<'_>> = lines_of(block).map(|line| scan(line, &mut index)).collect();
-        turn.take(|consumer| {
-            lines.iter().find_map(|line| consumer.take(line, &index, block.ends_with(b"\n")))
-        })
+        ticket
+            .run(|consumer| lines.iter().find_map(|line| consumer.take(line, &index, block.ends_with(b"\n"))))
     })
 }
 
 enum Scanned<'a> {
     Blank,
-    Whole(&'a str, Entry),
-    Faulty(&'a [u8], Fault),
+    Whole(&'a str, NodeRange),
+    Faulty(&'a [u8], JsonError),
 }
 
 fn scan<'a>(line: &'a [u8], index: &mut Index) -> Scanned<'a> {
@@ -112,7 +114,7 @@ fn scan<'a>(line: &'a [u8], index: &mut Index) -> Scanned<'a> {
             Ok(entry) => Scanned::Whole(text, entry),
             Err(fault) => Scanned::Faulty(line, fault),
         },
-        Err(cause) => Scanned::Faulty(line, Fault::Invalid(cause.valid_up_to())),
+        Err(cause) => Scanned::Faulty(line, JsonError::Invalid(cause.valid_up_to())),
     }
 }
 
@@ -124,43 +126,72 @@ struct Consumer<'a, V> {
     line: u32,
 }
 
-impl<V: FnMut(Record<'_>) -> Flow> Consumer<'_, V> {
+impl<V: FnMut(JsonRecord<'_>) -> ControlFlow<()>> Consumer<'_, V> {
     /// Returns how the reading ended, if it has.
     fn take(&mut self, line: &Scanned<'_>, index: &Index, is_ended: bool) -> Option<io::Result<()>> {
         self.line = self.line.saturating_add(1);
-        let refusal = |cause: String| Some(Err(io::Error::other(format!("{cause}, which is the limit"))));
+        let refusal = |cause: InputFault| Some(Err(io::Error::other(cause)));
         let flow = match line {
-            Scanned::Blank => GO_ON,
-            Scanned::Whole(text, entry) => (self.visit)(Record::new(index.view(text, entry), self.line)),
-            Scanned::Faulty(_, Fault::TooManyValues) => {
-                return refusal(format!("line {} has more than {} values", self.line, json::MAX_VALUES));
+            Scanned::Blank => ControlFlow::Continue(()),
+            Scanned::Whole(text, entry) => (self.visit)(JsonRecord::new(index.value(text, entry), self.line)),
+            Scanned::Faulty(_, JsonError::TooManyValues) => {
+                return refusal(InputFault::LineValues { line: self.line, limit: json::MAX_VALUES });
             }
             Scanned::Faulty(..) if self.damaged.len() >= MAX_DAMAGED_LINES => {
-                return refusal(format!("more than {MAX_DAMAGED_LINES} lines are not JSON"));
+                return refusal(InputFault::DamagedLines { limit: MAX_DAMAGED_LINES });
             }
-            Scanned::Faulty(bytes, Fault::Invalid(at)) => self.take_damaged(bytes, *at, is_ended),
+            Scanned::Faulty(bytes, JsonError::Invalid(at)) => self.take_damaged(bytes, *at, is_ended),
         };
         flow.is_break().then_some(Ok(()))
     }
 
-    fn take_damaged(&mut self, bytes: &[u8], at: usize, is_ended: bool) -> Flow {
+    fn take_damaged(&mut self, bytes: &[u8], at: usize, is_ended: bool) -> ControlFlow<()> {
         let text = decode_line(bytes);
-        let (cause, could_go_on) = match str::from_utf8(bytes) {
-            Ok(text) => json::explain(text),
-            Err(cut) if cut.error_len().is_none() => json::explain(&String::from_utf8_lossy(&bytes[..at])),
-            Err(_) => (String::new(), false),
+        let cause = match str::from_utf8(bytes) {
+            Ok(text) => json::syntax_error(text),
+            Err(cut) if cut.error_len().is_none() => {
+                json::syntax_error(&String::from_utf8_lossy(&bytes[..at]))
+            }
+            Err(_) => None,
         };
+        let cause = cause.unwrap_or(JsonFault::NotUtf8);
         let start = text.floor_char_boundary(at.min(text.trim_end().len().saturating_sub(1)));
         self.damaged.push(Damage {
-            place: Place::in_line(self.path, self.line, &text, start..text.ceil_char_boundary(start + 1)),
-            cause: if cause.is_empty() { "it is not valid UTF-8".to_owned() } else { cause },
-            is_unfinished: could_go_on && !is_ended,
-            anchor: self.repeats.distinguish(Fingerprint::of(&[bytes])),
+            location: Location::in_line(
+                self.path,
+                self.line,
+                &text,
+                start..text.ceil_char_boundary(start + 1),
+            ),
+            is_unfinished: matches!(cause, JsonFault::Unfinished) && !is_ended,
+            cause,
+            anchor: self.repeats.distinguish(Fingerprint::new(&[bytes])),
         });
         let mut index = Index::default();
         for span in json::whole_objects(text.as_bytes(), false, |_| true) {
-            (self.visit)(Record { is_salvaged: true, ..Record::new(index.read(&text[span]), self.line) })?;
+            (self.visit)(JsonRecord {
+                is_salvaged: true,
+                ..JsonRecord::new(index.read(&text[span]), self.line)
+            })?;
         }
-        GO_ON
+        ControlFlow::Continue(())
     }
+}
+
+/// Summaries and snapshots can come before a session's first real record.
+const OPENING_RECORDS: u32 = 200;
+
+/// The first answer that `ask` has for one of a file's opening records.
+pub fn find_in_opening<T: Send>(source: &Source, ask: impl Fn(Json<'_>) -> Option<T> + Sync) -> Option<T> {
+    let mut answer = None;
+    // A file that cannot be read is reported when it is checked.
+    drop(read_records(&source.path, source.peek().ok()?, &mut Vec::new(), |record| {
+        answer = ask(record.json);
+        if answer.is_some() || record.line >= OPENING_RECORDS {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    }));
+    answer
 }

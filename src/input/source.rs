@@ -5,12 +5,11 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::blocks::MAX_LINE;
+use super::decompress::Compression;
 use super::encoding::Encoding;
-use super::unpack;
-use crate::time::{self, Time};
-
-pub type Reader = Box<dyn Read + Send>;
+use super::opened::{ByteReader, Opened, read_whole};
+use crate::base::time::{self, Time};
+use crate::messages::InputFault;
 
 /// Enough to tell archives, encodings and kinds of text apart.
 const HEAD: u64 = 8 << 10;
@@ -20,41 +19,30 @@ const PIPE_HEAD: u64 = 8 << 20;
 #[derive(Clone)]
 pub struct Source {
     pub path: Arc<Path>,
-    origin: Origin,
+    backing: Backing,
 }
 
 #[derive(Clone)]
-enum Origin {
+enum Backing {
     Disk,
     Memory(Arc<[u8]>),
-    Pipe { head: Arc<[u8]>, rest: Arc<Mutex<Option<Reader>>> },
-}
-
-/// An open file as plain UTF-8, or as whatever single-byte-safe encoding it was in.
-pub struct Opened {
-    pub head: Vec<u8>,
-    pub(super) rest: Reader,
-    /// Only its first records are wanted.
-    pub(super) is_peek: bool,
-    /// As stored, where that is known.
-    pub size: u64,
-    pub modified: Option<Time>,
+    Pipe { head: Arc<[u8]>, rest: Arc<Mutex<Option<ByteReader>>> },
 }
 
 impl Source {
     pub fn disk(path: impl Into<Arc<Path>>) -> Self {
-        Self { path: path.into(), origin: Origin::Disk }
+        Self { path: path.into(), backing: Backing::Disk }
     }
 
     pub fn memory(path: impl Into<Arc<Path>>, bytes: impl Into<Arc<[u8]>>) -> Self {
-        Self { path: path.into(), origin: Origin::Memory(bytes.into()) }
+        Self { path: path.into(), backing: Backing::Memory(bytes.into()) }
     }
 
-    pub fn pipe(path: impl Into<Arc<Path>>, mut reader: Reader) -> io::Result<Self> {
+    pub fn pipe(path: impl Into<Arc<Path>>, mut reader: ByteReader) -> io::Result<Self> {
         let head = read_up_to(&mut reader, PIPE_HEAD)?.into();
         Ok(Self {
             path: path.into(),
-            origin: Origin::Pipe { head, rest: Arc::new(Mutex::new(Some(reader))) },
+            backing: Backing::Pipe { head, rest: Arc::new(Mutex::new(Some(reader))) },
         })
     }
 
@@ -69,13 +57,13 @@ impl Source {
     }
 
     pub fn is_on_disk(&self) -> bool {
-        matches!(self.origin, Origin::Disk)
+        matches!(self.backing, Backing::Disk)
     }
 
     /// Opens the start of the file without using up a pipe.
     pub fn peek(&self) -> io::Result<Opened> {
-        let opened = match &self.origin {
-            Origin::Pipe { head, .. } => Self::memory(self.path.clone(), head.clone()).open(),
+        let opened = match &self.backing {
+            Backing::Pipe { head, .. } => Self::memory(self.path.clone(), head.clone()).open(),
             _ => self.open(),
         };
         Ok(Opened { is_peek: true, ..opened? })
@@ -84,12 +72,12 @@ impl Source {
     pub fn open(&self) -> io::Result<Opened> {
         let (mut rest, size, modified) = self.open_raw()?;
         let mut head = read_up_to(&mut rest, HEAD)?;
-        if let Some(packing) = unpack::Packing::of(&head) {
-            rest = packing.unpack(Box::new(Cursor::new(head).chain(rest)));
+        if let Some(compression) = Compression::detect(&head) {
+            rest = compression.decompress(Box::new(Cursor::new(head).chain(rest)));
             head = read_up_to(&mut rest, HEAD)?;
         }
-        let encoding = Encoding::of(&head);
-        head.drain(..encoding.mark().len());
+        let encoding = Encoding::detect(&head);
+        head.drain(..encoding.bom().len());
         if encoding.is_wide() {
             rest = encoding.transcode(Box::new(Cursor::new(head).chain(rest)));
             head = read_up_to(&mut rest, HEAD)?;
@@ -103,32 +91,26 @@ impl Source {
         read_whole(reader, size)
     }
 
-    fn open_raw(&self) -> io::Result<(Reader, u64, Option<Time>)> {
+    fn open_raw(&self) -> io::Result<(ByteReader, u64, Option<Time>)> {
         let modified = |metadata: &std::fs::Metadata| metadata.modified().ok().and_then(time::from_system);
-        Ok(match &self.origin {
-            Origin::Disk => {
+        Ok(match &self.backing {
+            Backing::Disk => {
                 let file = File::open(&self.path)?;
                 let metadata = file.metadata()?;
                 // A live file is read as far as it had got, which also spares the call that finds its end.
                 let end = if metadata.is_file() && metadata.len() > 0 { metadata.len() } else { u64::MAX };
                 (Box::new(file.take(end)), metadata.len(), modified(&metadata))
             }
-            Origin::Memory(bytes) => {
+            Backing::Memory(bytes) => {
                 let on_disk = self.path.metadata().ok().as_ref().and_then(modified);
                 (Box::new(Cursor::new(bytes.clone())), bytes.len() as u64, on_disk)
             }
-            Origin::Pipe { head, rest } => {
+            Backing::Pipe { head, rest } => {
                 let rest = rest.lock().unwrap_or_else(PoisonError::into_inner).take();
-                let rest = rest.ok_or_else(|| io::Error::other("a pipe can be read only once"))?;
+                let rest = rest.ok_or_else(|| io::Error::other(InputFault::PipeUsed))?;
                 (Box::new(Cursor::new(head.clone()).chain(rest)), head.len() as u64, None)
             }
         })
-    }
-}
-
-impl Opened {
-    pub(super) fn read_all(self) -> io::Result<Vec<u8>> {
-        read_whole(Cursor::new(self.head).chain(self.rest), self.size)
     }
 }
 
@@ -136,15 +118,4 @@ fn read_up_to(reader: &mut impl Read, limit: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(limit.min(HEAD) as usize);
     reader.take(limit).read_to_end(&mut bytes)?;
     Ok(bytes)
-}
-
-fn read_whole(reader: impl Read, size: u64) -> io::Result<Vec<u8>> {
-    let too_large = || io::Error::other("it is larger than 256 MiB, the limit for one JSON document");
-    if size > MAX_LINE as u64 {
-        return Err(too_large());
-    }
-    let mut bytes = Vec::with_capacity(size as usize);
-    let mut reader = reader.take(MAX_LINE as u64);
-    reader.read_to_end(&mut bytes)?;
-    if reader.into_inner().read(&mut [0])? > 0 { Err(too_large()) } else { Ok(bytes) }
 }

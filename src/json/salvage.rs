@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use super::{Fault, Index, Json, skip_space};
+use super::index::{Index, JsonError, skip_space};
+use super::value::Json;
 
-/// The whole objects that `is_record` takes, from `{…}{…}`, a torn one and then a whole one, and the like.
+/// The spans of the complete objects that pass `is_record`, in text such as `{…}{…}` or a cut record followed by a
+/// whole one.
 ///
-/// In a line, an object that a comma or bracket follows is a part of a torn record, not a record.
-/// In a document, where commas part the records, `in_list` lets those count.
+/// In a line, an object followed by a comma or bracket is nested in a cut record, so it is skipped.
+/// In a document, commas separate the records, and `in_list` lets those objects count.
 pub fn whole_objects(text: &[u8], in_list: bool, is_record: impl Fn(Json<'_>) -> bool) -> Vec<Range<usize>> {
     let (mut found, mut index, mut at) = (Vec::new(), Index::default(), 0);
     // Each failed attempt may read to the end, so without a budget `{"a":{"a":…` takes quadratic time.
@@ -17,7 +19,7 @@ pub fn whole_objects(text: &[u8], in_list: bool, is_record: impl Fn(Json<'_>) ->
         at = start + 1;
         let end = match index.add_prefix(text, start, 0) {
             Ok((_, end)) => end,
-            Err(Fault::Invalid(stop)) if stop - start <= budget => {
+            Err(JsonError::Invalid(stop)) if stop - start <= budget => {
                 budget -= stop - start;
                 continue;
             }

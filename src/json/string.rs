@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use wide::u8x16;
 
+use crate::messages::Result;
+
 /// Most strings are keys, ids and times: short, and with no escapes. From just after the opening quote of one to
 /// just after its closing one. Of any other string, gives the place from which `skip` has to go on.
 #[inline(always)]

@@ -3,22 +3,18 @@
 use std::cmp::Reverse;
 use std::io::{self, Write};
 
-use super::sessions::{self, Session, Totals, with_commas};
-use super::{Detail, Report, level, path_and_line, summary};
-use crate::finding::Finding;
-use crate::paths;
-use crate::words::{count, inert, shell_word};
+use super::finding_text::{path_and_line, severity_name};
+use super::options::{Audit, Detail, Report};
+use super::sessions::{self, SessionReport, Totals, with_commas};
+use super::summary;
+use crate::base::text::{escape_controls, padded, printable};
+use crate::base::{paths, shell};
+use crate::hosts;
+use crate::messages::{AuditText, Choices, Count, NextStep, Noun};
+use crate::model::{Finding, Rule, Severity};
 
 const SESSIONS_SHOWN: usize = 15;
 const FINDINGS_SHOWN: usize = 5;
-
-/// What a report has to know of a search for sessions.
-pub struct Audit {
-    /// As it was asked for, such as `teardown audit --all`.
-    pub command: String,
-    /// Inert lines that say where it looked, for when it finds no session.
-    pub none_found: String,
-}
 
 pub fn write(report: &Report, audit: &Audit, out: &mut dyn Write) -> io::Result<()> {
     let (mut sessions, loose) = sessions::join(report.outcome);
@@ -29,18 +25,22 @@ pub fn write(report: &Report, audit: &Audit, out: &mut dyn Write) -> io::Result<
         write_group(report, &session.heading(report), &session.findings, Some(session), out)?;
     }
     if !hidden.is_empty() {
-        let findings = count(hidden.iter().map(|session| session.findings.len()).sum(), "finding");
-        writeln!(out, "And {findings} in {}, which --verbose lists.\n", count(hidden.len(), "more session"))?;
+        let findings = Count(hidden.iter().map(|session| session.findings.len()).sum(), Noun::Finding);
+        writeln!(
+            out,
+            "{}\n",
+            AuditText::MoreSessions { findings, sessions: Count(hidden.len(), Noun::MoreSession) }
+        )?;
     }
     if !loose.is_empty() {
-        write_group(report, &report.terminal.bold("Outside these sessions"), &loose, None, out)?;
+        write_group(report, &report.terminal.bold(AuditText::OutsideSessions), &loose, None, out)?;
     }
     if report.detail == Detail::Quiet {
         return Ok(());
     }
     write!(out, "{}", summary::fixes(report))?;
     write_totals(report, &sessions, faulty.len(), out)?;
-    write!(out, "\n{}{}", summary::remarks(report), summary::verdict(report))?;
+    write!(out, "\n{}{}", summary::remarks(report), summary::conclusion(report))?;
     write_next_steps(report, faulty.first(), &audit.command, out)
 }
 
@@ -52,7 +52,7 @@ fn write_group(
     report: &Report,
     heading: &str,
     findings: &[&Finding],
-    session: Option<&Session>,
+    session: Option<&SessionReport>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let terminal = report.terminal;
@@ -61,77 +61,97 @@ fn write_group(
     let (shown, hidden) = findings.split_at(findings.len().min(limit(report, FINDINGS_SHOWN)));
     writeln!(out, "{heading}")?;
     for finding in shown {
-        let place = match (session, finding.place.line) {
-            (Some(session), Some(line)) if session.view.path == finding.place.path => format!("line {line}"),
-            (Some(_), Some(line)) => format!("{}:{line}", inert(&paths::file_name(&finding.place.path))),
-            _ => path_and_line(&finding.place),
+        let location = match (session, finding.location.line) {
+            (Some(session), Some(line)) if session.summary.path == finding.location.path => {
+                AuditText::Line { line }.to_string()
+            }
+            (Some(_), Some(line)) => {
+                format!("{}:{line}", escape_controls(&paths::file_name(&finding.location.path)))
+            }
+            _ => path_and_line(&finding.location),
         };
-        let kind =
-            terminal.alarm(finding.severity, format!("{}[{}]", level(finding.severity), finding.rule.name()));
-        let text = format!("{kind} {} {}", inert(&finding.message), terminal.dim(format!("({place})")));
+        let kind = terminal
+            .alarm(finding.severity, format!("{}[{}]", severity_name(finding.severity), finding.rule.name()));
+        let text =
+            format!("{kind} {} {}", printable(&finding.message), terminal.dim(format!("({location})")));
         writeln!(out, "{}", terminal.paragraph("  • ", &text))?;
     }
     if !hidden.is_empty() {
-        writeln!(out, "    and {} more, which --verbose lists", hidden.len())?;
+        writeln!(out, "    {}", AuditText::MoreFindings { number: hidden.len() })?;
     }
     writeln!(out)
 }
 
-fn write_totals(report: &Report, sessions: &[Session], faulty: usize, out: &mut dyn Write) -> io::Result<()> {
-    let totals = Totals::of(sessions);
-    let mut row = |name: &str, value: String| {
-        let lead = report.terminal.bold(format!("{name:<10}"));
-        writeln!(out, "{}", report.terminal.paragraph(&lead, &value))
+fn write_totals(
+    report: &Report,
+    sessions: &[SessionReport],
+    faulty: usize,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let totals = Totals::new(sessions);
+    // The heading stands before the first of its values.
+    let mut rows = |heading: AuditText, values: Vec<String>| {
+        let mut heading = heading.to_string();
+        values.iter().try_for_each(|value| {
+            let lead = report.terminal.bold(padded(&std::mem::take(&mut heading), 10));
+            writeln!(out, "{}", report.terminal.paragraph(&lead, value))
+        })
     };
-    let with_agents = sessions.iter().filter(|session| !session.view.agents.is_empty()).count();
-    row("Sessions", format!("{}: {with_agents} with agents, {faulty} with findings", sessions.len()))?;
+    let with_agents = sessions.iter().filter(|session| !session.summary.agents.is_empty()).count();
+    rows(
+        AuditText::Sessions,
+        vec![AuditText::SessionTotals { all: sessions.len(), with_agents, faulty }.to_string()],
+    )?;
     if totals.agents == 0 {
-        row("Agents", "0".to_owned())?;
+        rows(AuditText::Agents, vec!["0".to_owned()])?;
     } else {
-        row("Agents", format!("{}: {}", totals.agents, totals.endings()))?;
-        row("Nesting", format!("{} deep at most", totals.deepest))?;
+        rows(AuditText::Agents, vec![format!("{}: {}", totals.agents, totals.endings())])?;
+        rows(AuditText::Nesting, vec![AuditText::Deepest { depth: totals.deepest }.to_string()])?;
     }
-    let spent = [(totals.abandoned_tokens, "abandoned"), (totals.recursive_tokens, "recursive")].into_iter();
-    let spent = spent.filter(|(tokens, _)| *tokens > 0);
-    for (rank, (tokens, kind)) in spent.enumerate() {
-        row(
-            if rank == 0 { "Tokens" } else { "" },
-            format!("{} spent by {kind} agents", with_commas(tokens)),
-        )?;
-    }
-    for (rank, (rule, severity, number)) in
-        sessions::rules_by_weight(&report.outcome.findings).into_iter().enumerate()
-    {
-        let name = report.terminal.alarm(severity, rule.name());
-        row(if rank == 0 { "Findings" } else { "" }, format!("{number} {name}: {}", rule.summary()))?;
-    }
+    let spent = [
+        (totals.abandoned_tokens > 0)
+            .then(|| AuditText::SpentByAbandoned { tokens: with_commas(totals.abandoned_tokens) }),
+        (totals.recursive_tokens > 0)
+            .then(|| AuditText::SpentByRecursive { tokens: with_commas(totals.recursive_tokens) }),
+    ];
+    rows(AuditText::Tokens, spent.iter().flatten().map(ToString::to_string).collect())?;
+    let rule_line = |(rule, severity, number): (Rule, Severity, usize)| {
+        format!("{number} {}: {}", report.terminal.alarm(severity, rule.name()), rule.summary())
+    };
+    rows(
+        AuditText::Findings,
+        sessions::rules_by_weight(&report.outcome.findings).into_iter().map(rule_line).collect(),
+    )?;
     Ok(())
 }
 
 fn write_next_steps(
     report: &Report,
-    worst: Option<&Session>,
+    worst: Option<&SessionReport>,
     command: &str,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let mut steps = Vec::new();
     if let Some(worst) = worst {
-        let path = paths::show(&worst.view.path);
-        steps.push(("See the worst session's own words", format!("teardown check {}", shell_word(&path))));
+        let path = paths::show(&worst.summary.path);
+        steps.push((NextStep::SeeWorst, format!("teardown check {}", shell::quote(&path))));
     }
     if let Some((rule, ..)) = sessions::rules_by_weight(&report.outcome.findings).first() {
-        steps.push(("Learn what to do about it", format!("teardown explain {}", rule.name())));
+        steps.push((NextStep::Learn, format!("teardown explain {}", rule.name())));
     }
     if report.outcome.agents > 0 {
-        steps.push(("Draw the timelines", format!("{command} --format html --output audit.html")));
+        steps.push((NextStep::DrawTimelines, format!("{command} --format html --output audit.html")));
     }
     if worst.is_some() {
-        steps.push(("Catch it as it happens", "teardown install claude   # or codex".to_owned()));
+        let mut ids = hosts::with_hooks().map(|host| host.info.id);
+        let install =
+            ids.next().map(|first| AuditText::InstallCommand { first, others: Choices(ids.collect()) });
+        steps.extend(install.map(|command| (NextStep::Install, command.to_string())));
     }
     if !steps.is_empty() {
         writeln!(out)?;
     }
-    steps
-        .iter()
-        .try_for_each(|(why, command)| writeln!(out, "{why}:\n  {}", report.terminal.accent(inert(command))))
+    steps.iter().try_for_each(|(why, command)| {
+        writeln!(out, "{why}:\n  {}", report.terminal.accent(escape_controls(command)))
+    })
 }

@@ -2,20 +2,26 @@
 
 use std::io::{self, Write};
 
-use super::{Report, level};
-use crate::paths;
-use crate::words::inert;
+use super::finding_text::severity_name;
+use super::options::Report;
+use crate::base::paths;
+use crate::base::text::{escape_controls, printable};
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     for finding in &report.outcome.findings {
-        let place = &finding.place;
-        let path = paths::show(&place.path);
+        let location = &finding.location;
+        let path = paths::show(&location.path);
         // In a GitHub job, a line that opens with `::` is a command.
         let guard = if path.trim_start().starts_with("::") { "./" } else { "" };
-        let kind = format!("{}[{}]", level(finding.severity), finding.rule.name());
+        let kind = format!("{}[{}]", severity_name(finding.severity), finding.rule.name());
         let kind = report.terminal.alarm(finding.severity, kind);
-        let (line, column) = (place.line.unwrap_or(1), place.column);
-        writeln!(out, "{guard}{}:{line}:{column}: {kind} {}", inert(&path), inert(&finding.message))?;
+        let (line, column) = (location.line.unwrap_or(1), location.column);
+        writeln!(
+            out,
+            "{guard}{}:{line}:{column}: {kind} {}",
+            escape_controls(&path),
+            printable(&finding.message)
+        )?;
     }
     Ok(())
 }

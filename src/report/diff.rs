@@ -1,14 +1,14 @@
 //! `--diff`: what the fixes would change.
 
-use super::Terminal;
-use crate::finding::Severity;
-use crate::words::inert;
+use super::terminal::Terminal;
+use crate::base::text::escape_controls;
+use crate::model::Severity;
 
-/// The diff in colour and inert, but for its tabs and line ends, which `patch` needs.
+/// The diff in colour, with control characters made visible, except the tabs and line ends that `patch` needs.
 pub fn show(diff: &str, terminal: Terminal) -> String {
     let show_line = |whole: &str| {
         let text = whole.strip_suffix("\r\n").or(whole.strip_suffix('\n')).unwrap_or(whole);
-        let clean = text.split('\t').map(inert).collect::<Vec<_>>().join("\t");
+        let clean = text.split('\t').map(escape_controls).collect::<Vec<_>>().join("\t");
         let painted = match text.as_bytes() {
             [b'+', b'+', b'+', ..] | [b'-', b'-', b'-', ..] => terminal.bold(clean),
             [b'+', ..] => terminal.good(clean),

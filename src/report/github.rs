@@ -2,17 +2,17 @@
 
 use std::io::{self, Write};
 
-use super::{level, plain_text};
-use crate::outcome::Outcome;
-use crate::paths;
-use crate::words::inert;
+use super::finding_text::{plain_text, severity_name};
+use crate::base::paths;
+use crate::base::text::escape_controls;
+use crate::model::Outcome;
 
 pub fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
     for finding in &outcome.findings {
-        let place = &finding.place;
-        write!(out, "::{} file={}", level(finding.severity), property(&paths::show(&place.path)))?;
-        if let Some(line) = place.line {
-            write!(out, ",line={line},col={}", place.column)?;
+        let location = &finding.location;
+        write!(out, "::{} file={}", severity_name(finding.severity), property(&paths::show(&location.path)))?;
+        if let Some(line) = location.line {
+            write!(out, ",line={line},col={}", location.column)?;
         }
         writeln!(out, ",title=teardown ({})::{}", finding.rule.name(), data(&plain_text(finding)))?;
     }
@@ -20,7 +20,7 @@ pub fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn data(text: &str) -> String {
-    inert(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).into_owned()
+    escape_controls(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).into_owned()
 }
 
 fn property(text: &str) -> String {

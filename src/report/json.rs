@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::count_of;
-use crate::finding::{Finding, Related, Severity};
-use crate::outcome::Outcome;
-use crate::paths;
+use super::finding_text::count_of;
+use crate::base::paths;
+use crate::messages::Result;
+use crate::model::{Finding, Outcome, Related, Severity};
 
 /// An array whose items are made one at a time, as they are written.
 pub struct Each<'a, T>(pub &'a [T], pub fn(&T) -> Value);
@@ -52,18 +52,18 @@ fn finding(finding: &Finding) -> Value {
     json!({
         "rule": finding.rule,
         "severity": finding.severity,
-        "message": finding.message,
+        "message": finding.message.to_string(),
         "agent": finding.agent,
-        "path": paths::show(&finding.place.path),
-        "line": finding.place.line,
-        "column": finding.place.column,
+        "path": paths::show(&finding.location.path),
+        "line": finding.location.line,
+        "column": finding.location.column,
         "fingerprint": finding.fingerprint,
-        "help": finding.help,
+        "help": finding.help_text(),
         "related": Each(&finding.related, related),
-        "fix": finding.fix.as_ref().map(|fix| json!({"safe": fix.risk.is_none(), "description": fix.description})),
+        "fix": finding.fix.as_ref().map(|fix| json!({"safe": fix.risk.is_none(), "description": fix.summary.to_string()})),
     })
 }
 
-fn related(Related { place, message }: &Related) -> Value {
-    json!({"path": paths::show(&place.path), "line": place.line, "column": place.column, "message": message})
+fn related(Related { location, message }: &Related) -> Value {
+    json!({"path": paths::show(&location.path), "line": location.line, "column": location.column, "message": message.to_string()})
 }

@@ -5,11 +5,15 @@ use std::io::{self, Write};
 
 use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
 
+use super::finding_text::{fix_offer, help_lines, label_text, path_and_line};
+use super::options::Report;
 use super::snippet::Snippets;
-use super::{Report, Terminal, fix_offer, help_lines, path_and_line, summary};
-use crate::finding::{Finding, Severity};
-use crate::place::Place;
-use crate::words;
+use super::summary;
+use super::terminal::Terminal;
+use crate::base::location::Location;
+use crate::base::text::{self, printable};
+use crate::messages::{Count, Noun, Prefix, ReportText, Result};
+use crate::model::{Finding, Severity};
 
 const RELATED_SHOWN: usize = 8;
 
@@ -42,21 +46,21 @@ impl Painter {
 
     fn draw(&self, finding: &Finding) -> Result<String, fmt::Error> {
         let mut snippets = Snippets::default();
-        let is_quoted = snippets.add(&finding.place, &finding.label, self.terminal.width);
+        let is_quoted = snippets.add(&finding.location, &label_text(finding), self.terminal.width);
         let mut unquoted = String::new();
         for related in finding.related.iter().take(RELATED_SHOWN) {
-            if !snippets.add(&related.place, &related.message, self.terminal.width) {
-                unquoted += &self.bare_place(&related.place, &related.message);
+            if !snippets.add(&related.location, &related.message.to_string(), self.terminal.width) {
+                unquoted += &self.bare_location(&related.location, &related.message.to_string());
             }
         }
         let mut text = self.render(finding, snippets)?;
         if !is_quoted {
             let heading = self.render(finding, Snippets::default())?;
-            text.insert_str(heading.len(), &self.bare_place(&finding.place, &finding.label));
+            text.insert_str(heading.len(), &self.bare_location(&finding.location, &label_text(finding)));
         }
         text += &unquoted;
         if let Some(more @ 1..) = finding.related.len().checked_sub(RELATED_SHOWN) {
-            text += &format!("   and {}, which --format json lists\n", words::count(more, "more place"));
+            text += &format!("   {}\n", ReportText::MorePlaces { places: Count(more, Noun::MorePlace) });
         }
         Ok(text + &self.advice(finding))
     }
@@ -67,22 +71,24 @@ impl Painter {
         Ok(text)
     }
 
-    /// miette has no way to label a place that has no line to show.
-    fn bare_place(&self, place: &Place, label: &str) -> String {
-        let label = if label.is_empty() { "──".to_owned() } else { format!(" {}", words::inert(label)) };
-        format!("   ╭─[{}]\n   ╰──{label}\n", self.terminal.accent(path_and_line(place)))
+    /// Draws a location that has no line to quote, which miette cannot do.
+    fn bare_location(&self, location: &Location, label: &str) -> String {
+        let label =
+            if label.is_empty() { "──".to_owned() } else { format!(" {}", text::escape_controls(label)) };
+        format!("   ╭─[{}]\n   ╰──{label}\n", self.terminal.accent(path_and_line(location)))
     }
 
-    /// Not left to miette, which would wrap the lines that have to be copied whole.
+    /// Draws the help and the fix. miette would wrap the lines that have to be copied whole.
     fn advice(&self, finding: &Finding) -> String {
         let paragraph =
-            |lead, prose: &str| self.terminal.paragraph(&self.terminal.accent(lead), prose) + "\n";
-        let mut text = String::new();
+            |lead: &str, prose: &str| self.terminal.paragraph(&self.terminal.accent(lead), prose) + "\n";
+        let (mut text, help) = (String::new(), format!("  {}: ", Prefix::Help));
+        let indent = " ".repeat(console::measure_text_width(&help));
         for (line, is_exact) in help_lines(finding) {
-            let lead = if text.is_empty() { "  help: " } else { "        " };
+            let lead = if text.is_empty() { &help } else { &indent };
             text += &if is_exact { format!("{lead}{line}\n") } else { paragraph(lead, &line) };
         }
-        text.extend(fix_offer(finding).map(|offer| paragraph("   fix: ", &offer)));
+        text.extend(fix_offer(finding).map(|offer| paragraph(&format!("   {}: ", Prefix::Fix), &offer)));
         text
     }
 }
@@ -95,7 +101,7 @@ struct Drawn<'a> {
 
 impl Display for Drawn<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&words::inert(&self.finding.message))
+        formatter.write_str(&printable(&self.finding.message))
     }
 }
 

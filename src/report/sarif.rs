@@ -8,28 +8,26 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::json::{Each, write_document};
-use crate::error::Error;
-use crate::finding::Finding;
-use crate::outcome::Outcome;
-use crate::paths;
-use crate::place::Place;
-use crate::rules::Rule;
+use crate::base::location::Location;
+use crate::base::paths;
+use crate::messages::Error;
+use crate::model::{Finding, Outcome, Rule};
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
 const NOT_IN_A_PATH: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 #[derive(Serialize)]
-struct Log<'a> {
+struct SarifLog<'a> {
     #[serde(rename = "$schema")]
     schema: &'static str,
     version: &'static str,
-    runs: [Run<'a>; 1],
+    runs: [SarifRun<'a>; 1],
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Run<'a> {
+struct SarifRun<'a> {
     tool: Value,
     invocations: Value,
     column_kind: &'static str,
@@ -39,7 +37,7 @@ struct Run<'a> {
 pub fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
     let driver =
         json!({"name": "teardown", "version": env!("CARGO_PKG_VERSION"), "rules": Each(Rule::ALL, rule)});
-    let run = Run {
+    let run = SarifRun {
         tool: json!({"driver": driver}),
         invocations: json!([{
             "executionSuccessful": outcome.problems.is_empty(),
@@ -48,13 +46,13 @@ pub fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
         column_kind: "unicodeCodePoints",
         results: Each(&outcome.findings, result),
     };
-    write_document(&Log { schema: SCHEMA, version: "2.1.0", runs: [run] }, out)
+    write_document(&SarifLog { schema: SCHEMA, version: "2.1.0", runs: [run] }, out)
 }
 
 fn rule(rule: &Rule) -> Value {
     json!({
         "id": rule,
-        "shortDescription": {"text": rule.summary()},
+        "shortDescription": {"text": rule.summary().to_string()},
         "fullDescription": {"text": format!("{}.", rule.summary())},
         "help": {"text": rule.page(), "markdown": rule.page()},
         "defaultConfiguration": {"level": rule.severity()},
@@ -67,14 +65,14 @@ fn notification(problem: &Error) -> Value {
 
 fn result(finding: &Finding) -> Value {
     let related = finding.related.iter().zip(1..).map(|(related, id)| {
-        json!({"id": id, "physicalLocation": location(&related.place), "message": message(&related.message)})
+        json!({"id": id, "physicalLocation": location(&related.location), "message": message(&related.message.to_string())})
     });
     json!({
         "ruleId": finding.rule,
         "ruleIndex": Rule::ALL.iter().position(|rule| *rule == finding.rule),
         "level": finding.severity,
-        "message": message(format!("{}\n{}", finding.message, finding.help).trim_end()),
-        "locations": [{"physicalLocation": location(&finding.place)}],
+        "message": message(format!("{}\n{}", finding.message, finding.help_text()).trim_end()),
+        "locations": [{"physicalLocation": location(&finding.location)}],
         "relatedLocations": related.collect::<Value>(),
         "fingerprints": {"teardown/v1": finding.fingerprint},
         // The one key by which GitHub tells an old alert from a new one.
@@ -91,10 +89,10 @@ fn message(text: &str) -> Value {
     }
 }
 
-fn location(place: &Place) -> Value {
+fn location(location: &Location) -> Value {
     json!({
-        "artifactLocation": {"uri": uri(&paths::show(&place.path))},
-        "region": {"startLine": place.line.unwrap_or(1), "startColumn": place.column},
+        "artifactLocation": {"uri": uri(&paths::show(&location.path))},
+        "region": {"startLine": location.line.unwrap_or(1), "startColumn": location.column},
     })
 }
 

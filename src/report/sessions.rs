@@ -5,62 +5,69 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::Report;
-use crate::finding::{Finding, Severity};
-use crate::outcome::{AgentView, Outcome, SessionView, State, Turn};
-use crate::rules::Rule;
-use crate::time::{Duration, Time};
-use crate::{paths, words};
+use super::options::Report;
+use crate::base::time::{Duration, Time};
+use crate::base::{paths, text};
+use crate::messages::StateName;
+use crate::model::{AgentState, AgentSummary, Finding, Outcome, Rule, SessionSummary, Severity, StepKind};
 
-/// A session with those of its findings that still stand.
-pub struct Session<'a> {
-    pub view: &'a SessionView,
+/// A session with those of its findings that are neither settled nor baselined.
+pub struct SessionReport<'a> {
+    pub summary: &'a SessionSummary,
     pub findings: Vec<&'a Finding>,
-    /// For each of `view.agents`.
+    /// For each of `summary.agents`.
     pub agent_findings: Vec<Vec<&'a Finding>>,
 }
 
 /// The sessions by path, and the findings that belong to none of them.
-pub fn join(outcome: &Outcome) -> (Vec<Session<'_>>, Vec<&Finding>) {
+pub fn join(outcome: &Outcome) -> (Vec<SessionReport<'_>>, Vec<&Finding>) {
     let (mut by_file, mut by_finding) = (FxHashMap::default(), FxHashMap::default());
-    for (position, view) in outcome.sessions.iter().enumerate() {
-        by_file.insert(view.path.to_path_buf(), position);
-        // Its agents' files are in a folder of the same name.
-        by_file.entry(view.path.with_extension("").join("subagents")).or_insert(position);
-        by_finding.extend(view.findings.iter().map(|&fingerprint| (fingerprint, position)));
+    for (position, summary) in outcome.sessions.iter().enumerate() {
+        by_file.extend(summary.files.iter().map(|file| (file, position)));
+        by_finding.extend(summary.findings.iter().map(|&fingerprint| (fingerprint, position)));
     }
     let (mut owned, mut loose) = (vec![Vec::new(); outcome.sessions.len()], Vec::new());
     for finding in &outcome.findings {
         // The file goes first, since copies of one transcript can share a fingerprint.
-        let of_file = finding.place.path.ancestors().find_map(|path| by_file.get(path));
+        let of_file = by_file.get(&finding.location.path);
         match of_file.or_else(|| by_finding.get(&finding.fingerprint)) {
             Some(&position) => owned[position].push(finding),
             None => loose.push(finding),
         }
     }
-    (outcome.sessions.iter().zip(owned).map(|(view, findings)| Session::new(view, findings)).collect(), loose)
+    (
+        outcome
+            .sessions
+            .iter()
+            .zip(owned)
+            .map(|(summary, findings)| SessionReport::new(summary, findings))
+            .collect(),
+        loose,
+    )
 }
 
 /// Most errors first, then most warnings, then the latest.
-pub fn sort_worst_first(sessions: &mut [Session]) {
+pub fn sort_worst_first(sessions: &mut [SessionReport]) {
     sessions.sort_by_cached_key(|session| {
         let errors = session.findings.iter().filter(|finding| finding.severity == Severity::Error).count();
-        Reverse((errors, session.findings.len(), session.view.started))
+        Reverse((errors, session.findings.len(), session.summary.started))
     });
 }
 
-impl<'a> Session<'a> {
-    fn new(view: &'a SessionView, findings: Vec<&'a Finding>) -> Self {
+impl<'a> SessionReport<'a> {
+    fn new(summary: &'a SessionSummary, findings: Vec<&'a Finding>) -> Self {
         let by_id: FxHashMap<_, _> = findings.iter().map(|&finding| (finding.fingerprint, finding)).collect();
         let of_agent =
-            |agent: &AgentView| agent.findings.iter().filter_map(|id| by_id.get(id).copied()).collect();
-        Self { view, agent_findings: view.agents.iter().map(of_agent).collect(), findings }
+            |agent: &AgentSummary| agent.findings.iter().filter_map(|id| by_id.get(id).copied()).collect();
+        Self { summary, agent_findings: summary.agents.iter().map(of_agent).collect(), findings }
     }
 
-    /// Its project, else its path, and its date. It is inert.
+    /// Its project, else its path, and its date. It is safe to print.
     pub fn title(&self, report: &Report) -> String {
-        let name = self.project().unwrap_or_else(|| words::inert(&paths::show(&self.view.path)).into_owned());
-        match self.view.started {
+        let name = self
+            .project()
+            .unwrap_or_else(|| text::escape_controls(&paths::show(&self.summary.path)).into_owned());
+        match self.summary.started {
             Some(started) => format!("{name} · {}", report.settings.zone.show(started)),
             None => name,
         }
@@ -68,20 +75,21 @@ impl<'a> Session<'a> {
 
     fn project(&self) -> Option<String> {
         // A session from another system has that system's separators.
-        let folder = self.view.cwd.as_ref()?.to_string_lossy();
-        folder.rsplit(['/', '\\']).find(|part| !part.is_empty()).map(words::name)
+        let folder = self.summary.cwd.as_ref()?.to_string_lossy();
+        folder.rsplit(['/', '\\']).find(|part| !part.is_empty()).map(text::display_name)
     }
 
-    /// Its inert path, where the title does not give it.
+    /// Its path, safe to print, where the title does not give it.
     pub fn path_unless_titled(&self) -> Option<String> {
-        self.project().map(|_| words::inert(&paths::show(&self.view.path)).into_owned())
+        self.project().map(|_| text::escape_controls(&paths::show(&self.summary.path)).into_owned())
     }
 
     /// The title with the first prompt, over the path, for a terminal.
     pub fn heading(&self, report: &Report) -> String {
         let mut heading = report.terminal.bold(self.title(report));
-        if let Some(prompt) = &self.view.first_prompt {
-            heading += &format!(" · “{}”", words::inert(&words::shorten(&words::headline(prompt), 60)));
+        if let Some(prompt) = &self.summary.first_prompt {
+            heading +=
+                &format!(" · “{}”", text::escape_controls(&text::shorten(&text::first_line(prompt), 60)));
         }
         heading.extend(self.path_unless_titled().map(|path| format!("\n{}", report.terminal.dim(path))));
         heading
@@ -89,7 +97,7 @@ impl<'a> Session<'a> {
 
     /// The agents' positions with each one's descendants right after it, and whether it is a last child.
     pub fn depth_first(&self) -> Vec<(usize, bool)> {
-        let agents = &self.view.agents;
+        let agents = &self.summary.agents;
         let mut children = vec![Vec::new(); agents.len() + 1];
         for (position, agent) in agents.iter().enumerate() {
             children[agent.parent.unwrap_or(agents.len())].push(position);
@@ -110,19 +118,19 @@ impl<'a> Session<'a> {
     }
 }
 
-pub fn state_name(state: State) -> &'static str {
+pub fn state_name(state: AgentState) -> StateName {
     match state {
-        State::Running => "running",
-        State::Returned => "returned",
-        State::Released => "released",
+        AgentState::Running => StateName::Running,
+        AgentState::Returned => StateName::Returned,
+        AgentState::Released => StateName::Released,
     }
 }
 
 /// From its dispatch to its last sign of work, where both have a time.
-pub fn duration(agent: &AgentView) -> Option<Duration> {
-    let start = agent.moments.first()?.time?;
-    let returns = agent.moments.iter().filter(|moment| moment.turn == Turn::Returned);
-    let end: Time = returns.filter_map(|moment| moment.time).chain(agent.last_activity).max()?;
+pub fn duration(agent: &AgentSummary) -> Option<Duration> {
+    let start = agent.steps.first()?.time?;
+    let returns = agent.steps.iter().filter(|step| step.kind == StepKind::Returned);
+    let end: Time = returns.filter_map(|step| step.time).chain(agent.last_activity).max()?;
     Some(end.duration_since(start))
 }
 
@@ -141,11 +149,11 @@ pub struct Totals {
 }
 
 impl Totals {
-    pub fn of(sessions: &[Session]) -> Self {
+    pub fn new(sessions: &[SessionReport]) -> Self {
         let mut totals = Self::default();
         for session in sessions {
-            let mut is_recursive = Vec::with_capacity(session.view.agents.len());
-            for (position, agent) in session.view.agents.iter().enumerate() {
+            let mut is_recursive = Vec::with_capacity(session.summary.agents.len());
+            for (position, agent) in session.summary.agents.iter().enumerate() {
                 let inherits = agent.parent.is_some_and(|parent| is_recursive.get(parent) == Some(&true));
                 is_recursive.push(inherits || session.breaks(position, Rule::RecursiveDispatch));
                 totals.add(agent, session.breaks(position, Rule::AbandonedAgent), is_recursive[position]);
@@ -154,14 +162,14 @@ impl Totals {
         totals
     }
 
-    fn add(&mut self, agent: &AgentView, is_abandoned: bool, is_recursive: bool) {
+    fn add(&mut self, agent: &AgentSummary, is_abandoned: bool, is_recursive: bool) {
         self.agents += 1;
         self.deepest = self.deepest.max(agent.depth);
         *match agent.state {
             _ if is_abandoned => &mut self.abandoned,
-            State::Running => &mut self.running,
-            State::Returned => &mut self.returned,
-            State::Released => &mut self.released,
+            AgentState::Running => &mut self.running,
+            AgentState::Returned => &mut self.returned,
+            AgentState::Released => &mut self.released,
         } += 1;
         let tokens_if = |counts: bool| agent.tokens.filter(|_| counts).unwrap_or(0);
         self.abandoned_tokens = self.abandoned_tokens.saturating_add(tokens_if(is_abandoned));
@@ -171,10 +179,10 @@ impl Totals {
     /// `3 returned, 1 abandoned`.
     pub fn endings(&self) -> String {
         let counts = [
-            (self.returned, "returned"),
-            (self.released, "released"),
-            (self.running, "still running"),
-            (self.abandoned, "abandoned"),
+            (self.returned, StateName::Returned),
+            (self.released, StateName::Released),
+            (self.running, StateName::StillRunning),
+            (self.abandoned, StateName::Abandoned),
         ];
         let shown = counts.iter().filter(|(number, _)| *number > 0);
         shown.map(|(number, ending)| format!("{number} {ending}")).collect::<Vec<_>>().join(", ")

@@ -1,20 +1,21 @@
-//! The short quotes of a finding's places, as source code for miette.
+//! The short quotes of a finding's locations, as source code for miette.
 //!
 //! miette prints a line whole, counts columns in bytes and passes escapes through, so it is given
-//! one small, inert window for each place, which knows its true file, line and column.
+//! one small, escaped window for each location, which knows its true file, line and column.
 
 use std::ops::Range;
 
 use miette::{LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::place::Place;
-use crate::{paths, words};
+use crate::base::location::Location;
+use crate::base::{paths, text};
+use crate::messages::Result;
 
 /// Columns for the line number and its border.
 const GUTTER: usize = 11;
 
-/// A place's quote as inert text: before, in and after the part that is meant.
+/// A location's quote, safe to print: the text before, in and after the marked part.
 pub struct Quote {
     pub before: String,
     pub meant: String,
@@ -22,9 +23,9 @@ pub struct Quote {
 }
 
 impl Quote {
-    pub fn of(place: &Place) -> Option<Self> {
-        let (text, Range { start, end }) = (&place.quote, place.span());
-        let clean = |part: Option<&str>| words::inert(part.unwrap_or_default()).into_owned();
+    pub fn new(location: &Location) -> Option<Self> {
+        let (text, Range { start, end }) = (&location.quote, location.span());
+        let clean = |part: Option<&str>| text::escape_controls(part.unwrap_or_default()).into_owned();
         (!text.is_empty()).then(|| Self {
             before: clean(text.get(..start)),
             meant: clean(text.get(start..end)),
@@ -32,7 +33,7 @@ impl Quote {
         })
     }
 
-    /// Cuts it down to `room` columns, since a line that wraps parts from its underline.
+    /// Cuts it down to `room` columns, since a line that wraps is separated from its underline.
     fn fit(&mut self, room: usize) {
         let lead = room.saturating_sub(self.meant.width() + self.after.width()).max(room / 4);
         if self.before.width() > lead {
@@ -76,19 +77,19 @@ pub struct Snippets {
 }
 
 impl Snippets {
-    /// Adds a window for the place. It is false where there is nothing to quote.
-    pub fn add(&mut self, place: &Place, label: &str, width: Option<usize>) -> bool {
-        let (Some(line), Some(mut quote)) = (place.line, Quote::of(place)) else { return false };
+    /// Adds a window for the location. Returns false where there is nothing to quote.
+    pub fn add(&mut self, location: &Location, label: &str, width: Option<usize>) -> bool {
+        let (Some(line), Some(mut quote)) = (location.line, Quote::new(location)) else { return false };
         if let Some(width) = width {
             quote.fit(width - GUTTER);
         }
         let offset = self.windows.last().map_or(0, |last| last.offset + last.text.len() + 1);
-        let label = (!label.is_empty()).then(|| words::inert(label).into_owned());
+        let label = (!label.is_empty()).then(|| text::escape_controls(label).into_owned());
         self.labels.push(LabeledSpan::new(label, offset + quote.before.len(), quote.meant.len()));
-        let name = words::inert(&paths::show(&place.path)).into_owned();
+        let name = text::escape_controls(&paths::show(&location.path)).into_owned();
         // The line end lets a label point just past the last character.
         let text = format!("{}{}{}\n", quote.before, quote.meant, quote.after);
-        self.windows.push(Window { name, line, column: place.column, offset, text });
+        self.windows.push(Window { name, line, column: location.column, offset, text });
         true
     }
 }
@@ -125,7 +126,7 @@ mod tests {
     use super::*;
 
     fn quote(text: &str, span: Range<usize>) -> Option<Quote> {
-        Quote::of(&Place::in_line(&Path::new("a.md").into(), 1, text, span))
+        Quote::new(&Location::in_line(&Path::new("a.md").into(), 1, text, span))
     }
 
     #[test]

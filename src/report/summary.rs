@@ -1,14 +1,15 @@
 //! What closes a report for people, so that silence is not mistaken for a pass.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Detail, Report, count_of, path_and_line};
-use crate::finding::Severity;
-use crate::outcome::{Note, Outcome};
-use crate::paths;
-use crate::words::{self, count, inert};
+use super::finding_text::{count_of, path_and_line};
+use super::options::{Detail, Report};
+use crate::base::paths;
+use crate::base::text::{escape_controls, printable};
+use crate::hosts;
+use crate::messages::{ClosingText, Count, FileUse, List, Note, Noun, Optional, Prefix, ReportText};
+use crate::model::{Outcome, Severity};
 
 const NOTES_OF_A_KIND: usize = 3;
 const FIXES_SHOWN: usize = 20;
@@ -18,7 +19,7 @@ pub fn closing(report: &Report) -> String {
     if report.detail == Detail::Quiet {
         return String::new();
     }
-    [fixes(report), remarks(report), verdict(report)].concat()
+    [fixes(report), remarks(report), conclusion(report)].concat()
 }
 
 /// The part of `closing` that a format for machines has no place for.
@@ -32,121 +33,125 @@ pub fn asides(report: &Report) -> String {
     }
 }
 
-pub(super) fn fixes(report: &Report) -> String {
+pub fn fixes(report: &Report) -> String {
     let (fixed, terminal) = (&report.outcome.fixed, report.terminal);
     let shown = if report.detail == Detail::Verbose { fixed.len() } else { FIXES_SHOWN };
     let mut text = String::new();
     for finding in fixed.iter().take(shown) {
-        let done = finding.fix.as_ref().map_or(&finding.message, |fix| &fix.description);
-        let (lead, place) = (terminal.good("fixed"), path_and_line(&finding.place));
-        text += &format!("{lead} {} at {place}: {}\n", finding.rule.name(), inert(done));
+        let summary =
+            finding.fix.as_ref().map_or_else(|| printable(&finding.message), |fix| printable(&fix.summary));
+        let line = ReportText::FixedAt {
+            rule: finding.rule.name(),
+            location: path_and_line(&finding.location),
+            summary,
+        };
+        text += &format!("{} {line}\n", terminal.good(Prefix::Fixed));
     }
     if fixed.len() > shown {
-        text += &format!("{} {} more, which --verbose lists\n", terminal.good("fixed"), fixed.len() - shown);
+        text += &format!(
+            "{} {}\n",
+            terminal.good(Prefix::Fixed),
+            ReportText::MoreFixed { number: fixed.len() - shown }
+        );
     }
     if fixed.is_empty() { text } else { text + "\n" }
 }
 
 /// The files of a verbose run, and the notes.
-pub(super) fn remarks(report: &Report) -> String {
+pub fn remarks(report: &Report) -> String {
     let terminal = report.terminal;
-    let file = |(path, fate): &(Arc<Path>, String)| {
-        format!("{} {}: {}\n", terminal.dim("file:"), inert(&paths::show(path)), inert(fate))
+    let file = |(path, used): &(Arc<Path>, FileUse)| {
+        format!(
+            "{} {}: {}\n",
+            terminal.dim(format!("{}:", Prefix::File)),
+            escape_controls(&paths::show(path)),
+            printable(used)
+        )
     };
-    let note = |text: String| terminal.paragraph(&terminal.accent("note: "), &text) + "\n";
+    let note =
+        |text: String| terminal.paragraph(&terminal.accent(format!("{}: ", Prefix::Note)), &text) + "\n";
     report.outcome.files.iter().map(file).chain(notes(report).into_iter().map(note)).collect()
 }
 
-/// Inert, and with many of one kind folded.
-pub(super) fn notes(report: &Report) -> Vec<String> {
-    let mut kinds: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+/// The notes, safe to print. Many of one kind are collapsed into one.
+pub fn notes(report: &Report) -> Vec<String> {
+    let is_verbose = report.detail == Detail::Verbose;
     // Most sessions of a history dispatch nobody, and its totals count them.
     let is_routine =
-        |note: &&Note| note.kind == "no-events" && report.audit.is_some() && report.detail != Detail::Verbose;
-    for note in report.outcome.notes.iter().filter(|note| !is_routine(note)) {
-        kinds.entry(note.kind).or_default().push(&note.text);
-    }
-    let mut lines = Vec::new();
-    for texts in kinds.values() {
-        if texts.len() > NOTES_OF_A_KIND && report.detail != Detail::Verbose {
-            lines.push(format!(
-                "{} (and {} more like it, which --verbose lists)",
-                inert(texts[0]),
-                texts.len() - 1
-            ));
-        } else {
-            lines.extend(texts.iter().map(|text| inert(text).into_owned()));
+        |note: &&Note| matches!(note, Note::NoEvents { .. }) && report.audit.is_some() && !is_verbose;
+    let mut shown: Vec<&Note> = report.outcome.notes.iter().filter(|note| !is_routine(note)).collect();
+    shown.sort_by_key(|note| note.kind());
+    let lines = |same: &[&Note]| match same {
+        [first, rest @ ..] if same.len() > NOTES_OF_A_KIND && !is_verbose => {
+            vec![ReportText::SimilarNotes { first: printable(first), number: rest.len() }.to_string()]
         }
-    }
-    lines
+        _ => same.iter().map(printable).collect(),
+    };
+    shown.chunk_by(|a, b| a.kind() == b.kind()).flat_map(lines).collect()
 }
 
-pub(super) fn verdict(report: &Report) -> String {
+pub fn conclusion(report: &Report) -> String {
     let outcome = report.outcome;
     let mut sentences = Vec::new();
     if !outcome.is_empty() {
-        sentences.push(format!("{} in {}.", found(report), what_was_read(outcome)));
+        sentences.push(
+            ClosingText::Result { found: found(report), read: what_was_read(outcome).into() }.to_string(),
+        );
         sentences.extend(what_became_of_the_rest(report));
     } else if outcome.problems.is_empty() && outcome.is_staged {
-        sentences
-            .push("Nothing to check: no transcript is staged, and there is no data directory.".to_owned());
+        sentences.push(ClosingText::NothingStaged.to_string());
     } else if outcome.problems.is_empty() && report.audit.is_none() {
-        sentences.push(nothing_to_check(outcome.passed_over));
+        let files = Count(outcome.skipped, Noun::TextFile);
+        let skipped = Optional((outcome.skipped > 0).then(|| ClosingText::Skipped { files }.into()));
+        sentences.push(ClosingText::NothingToCheck { skipped, hosts: List(hosts::titles()) }.to_string());
     }
     if !outcome.problems.is_empty() {
-        let problems = count(outcome.problems.len(), "problem");
-        sentences
-            .push(report.terminal.alarm(Severity::Error, format!("{problems} kept the run from finishing.")));
+        let problems = Count(outcome.problems.len(), Noun::Problem);
+        sentences.push(report.terminal.alarm(Severity::Error, ClosingText::Problems { problems }));
     }
     let search = report.audit.filter(|_| outcome.transcripts == 0).map(|audit| audit.none_found.clone());
-    let result = (!sentences.is_empty()).then(|| report.terminal.paragraph("", &sentences.join(" ")));
+    let result = (!sentences.is_empty()).then(|| report.terminal.paragraph("", sentences.join(" ")));
     search.into_iter().chain(result).map(|lines| lines + "\n").collect()
 }
 
 fn found(report: &Report) -> String {
-    let tally = [Severity::Error, Severity::Warning].into_iter().filter_map(|severity| {
-        let number = count_of(severity, &report.outcome.findings);
-        (number > 0).then(|| report.terminal.alarm(severity, count(number, super::level(severity))))
-    });
-    match (words::list(&tally.collect::<Vec<_>>()), report.outcome.fixed.is_empty()) {
-        (tally, true) if tally.is_empty() => report.terminal.good("No findings"),
-        (tally, false) if tally.is_empty() => report.terminal.good("No findings left"),
-        (tally, true) => tally,
-        (tally, false) => tally + " left",
+    let tally = [(Severity::Error, Noun::Error), (Severity::Warning, Noun::Warning)].into_iter().filter_map(
+        |(severity, noun)| {
+            let number = count_of(severity, &report.outcome.findings);
+            (number > 0).then(|| report.terminal.alarm(severity, Count(number, noun)))
+        },
+    );
+    let found: List<String> = tally.collect();
+    match (found.0.is_empty(), report.outcome.fixed.is_empty()) {
+        (true, true) => report.terminal.good(ClosingText::NoFindings),
+        (true, false) => report.terminal.good(ClosingText::NoFindingsLeft),
+        (false, true) => found.to_string(),
+        (false, false) => ClosingText::Left { found }.to_string(),
     }
 }
 
-pub(super) fn what_was_read(outcome: &Outcome) -> String {
-    format!("{} and {}", count(outcome.transcripts, "transcript"), count(outcome.data_dirs, "data directory"))
+pub fn what_was_read(outcome: &Outcome) -> ClosingText {
+    ClosingText::WhatWasRead {
+        transcripts: Count(outcome.transcripts, Noun::Transcript),
+        data_dirs: Count(outcome.data_dirs, Noun::DataDirectory),
+    }
 }
 
 fn what_became_of_the_rest(report: &Report) -> impl Iterator<Item = String> {
     let outcome = report.outcome;
     let fixes = || outcome.findings.iter().filter_map(|finding| finding.fix.as_ref());
     let risky = fixes().filter(|fix| fix.risk.is_some()).count();
-    let risky_words = match report.after_fixing {
-        true => "held back as unsafe, which --unsafe-fixes applies",
-        false => "can be fixed only with --fix --unsafe-fixes",
-    };
-    [
-        (outcome.fixed.len(), "fixed"),
-        (fixes().count() - risky, "can be fixed with --fix"),
-        (risky, risky_words),
-        (outcome.settled, "settled in the log"),
-        (outcome.baselined, "in the baseline"),
-    ]
-    .into_iter()
-    .filter(|(number, _)| *number > 0)
-    .map(|(number, words)| format!("{number} {words}."))
-}
-
-fn nothing_to_check(passed_over: usize) -> String {
-    let passed = match passed_over {
-        0 => String::new(),
-        _ => format!(" Passed over {}, which --verbose lists.", count(passed_over, "text file")),
-    };
-    format!(
-        "Nothing to check: found no transcript and no data directory.{passed} Name a transcript, or add some with \
-         --include 'notes/*.md'. For your Claude Code and Codex sessions, run `teardown audit`."
-    )
+    let sentence =
+        |number: usize, text: fn(usize) -> ClosingText| (number > 0).then(|| text(number).to_string());
+    let sentences = [
+        sentence(outcome.fixed.len(), |number| ClosingText::Fixed { number }),
+        sentence(fixes().count() - risky, |number| ClosingText::Fixable { number }),
+        match report.after_fixing {
+            true => sentence(risky, |number| ClosingText::HeldBack { number }),
+            false => sentence(risky, |number| ClosingText::UnsafelyFixable { number }),
+        },
+        sentence(outcome.settled, |number| ClosingText::Settled { number }),
+        sentence(outcome.baselined, |number| ClosingText::Baselined { number }),
+    ];
+    sentences.into_iter().flatten()
 }

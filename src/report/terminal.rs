@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use console::Style;
 
-use crate::finding::Severity;
+use crate::model::Severity;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Color {
@@ -16,9 +16,9 @@ pub enum Color {
 
 #[derive(Debug, Clone, Copy)]
 pub struct Terminal {
-    pub(super) has_color: bool,
+    pub has_color: bool,
     /// None for a pipe or a file, whose lines are left whole so that they can be searched.
-    pub(super) width: Option<usize>,
+    pub width: Option<usize>,
 }
 
 impl Terminal {
@@ -61,7 +61,7 @@ impl Terminal {
     }
 
     /// Prose after `lead`, broken at spaces to fit the screen and indented under its own start.
-    pub fn paragraph(self, lead: &str, text: &str) -> String {
+    pub fn paragraph(self, lead: &str, text: impl Display) -> String {
         let Some(width) = self.width else { return format!("{lead}{text}") };
         let indent = " ".repeat(console::measure_text_width(lead));
         let options = textwrap::Options::new(width - 1)
@@ -70,11 +70,6 @@ impl Terminal {
             .break_words(false)
             .word_separator(textwrap::WordSeparator::AsciiSpace)
             .word_splitter(textwrap::WordSplitter::NoHyphenation);
-        textwrap::fill(text, options)
+        textwrap::fill(&text.to_string(), options)
     }
-}
-
-/// `text` and the spaces that bring it to `width` columns.
-pub(super) fn padded(text: &str, width: usize) -> String {
-    console::pad_str(text, width, console::Alignment::Left, None).into_owned()
 }

@@ -7,13 +7,14 @@ use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use super::json::{Each, write_document};
-use super::sessions::{self, Session, Totals};
-use super::terminal::padded;
-use super::{Detail, Report, Terminal, summary};
-use crate::finding::Finding;
-use crate::outcome::{AgentView, Outcome, SessionView};
-use crate::words::{count, inert, shorten};
-use crate::{paths, time};
+use super::options::{Detail, Report};
+use super::sessions::{self, SessionReport, Totals};
+use super::summary;
+use super::terminal::Terminal;
+use crate::base::text::{escape_controls, padded, shorten};
+use crate::base::{paths, time};
+use crate::messages::{Count, Noun, Optional, TreeText};
+use crate::model::{AgentSummary, Finding, Outcome, SessionSummary};
 
 /// Past this depth an agent is drawn no further in, and its depth is given as a number.
 const DEEPEST_INDENT: usize = 16;
@@ -21,13 +22,13 @@ const DEEPEST_INDENT: usize = 16;
 pub fn write_json(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
     #[derive(Serialize)]
     struct Document<'a> {
-        sessions: Each<'a, SessionView>,
+        sessions: Each<'a, SessionSummary>,
     }
     write_document(&Document { sessions: Each(&outcome.sessions, session_json) }, out)
 }
 
-fn session_json(session: &SessionView) -> Value {
-    let agent_json = |agent: &AgentView| {
+fn session_json(session: &SessionSummary) -> Value {
+    let agent_json = |agent: &AgentSummary| {
         json!({
             "id": agent.id,
             "name": agent.name,
@@ -45,9 +46,10 @@ pub fn write_text(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         return out.write_all(summary::closing(report).as_bytes());
     }
     let (sessions, _) = sessions::join(report.outcome);
-    let (mut drawn, plain): (Vec<_>, Vec<_>) =
-        sessions.iter().partition(|session| !session.view.agents.is_empty() || !session.findings.is_empty());
-    drawn.sort_by_key(|session| session.view.started);
+    let (mut drawn, plain): (Vec<_>, Vec<_>) = sessions
+        .iter()
+        .partition(|session| !session.summary.agents.is_empty() || !session.findings.is_empty());
+    drawn.sort_by_key(|session| session.summary.started);
     for session in drawn {
         writeln!(out, "{}", session.heading(report))?;
         write_agents(session, report.terminal, out)?;
@@ -57,45 +59,54 @@ pub fn write_text(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         return Ok(());
     }
     out.write_all(summary::remarks(report).as_bytes())?;
-    let totals = Totals::of(&sessions);
-    write!(out, "{} in {}", count(totals.agents, "agent"), count(sessions.len(), "session"))?;
-    if totals.agents > 0 {
-        write!(out, ": {}", totals.endings())?;
-        if !plain.is_empty() {
-            write!(out, ". {} dispatched none", count(plain.len(), "session"))?;
-        }
+    let totals = Totals::new(&sessions);
+    let (agents, all) = (Count(totals.agents, Noun::Agent), Count(sessions.len(), Noun::Session));
+    if totals.agents == 0 {
+        return writeln!(out, "{}", TreeText::Totals { agents, sessions: all });
     }
-    writeln!(out, ".")
+    let others = (!plain.is_empty())
+        .then_some(TreeText::WithoutAgents { sessions: Count(plain.len(), Noun::Session) });
+    writeln!(
+        out,
+        "{}{}",
+        TreeText::Endings { agents, sessions: all, endings: totals.endings() },
+        Optional(others)
+    )
 }
 
-fn write_agents(session: &Session, terminal: Terminal, out: &mut dyn Write) -> io::Result<()> {
+fn write_agents(session: &SessionReport, terminal: Terminal, out: &mut dyn Write) -> io::Result<()> {
     let mut trunks: Vec<&str> = Vec::new();
     let mut rows = Vec::new();
     for (position, is_last) in session.depth_first() {
-        let agent = &session.view.agents[position];
+        let agent = &session.summary.agents[position];
         trunks.truncate((agent.depth as usize).saturating_sub(1));
         let indent = trunks[..trunks.len().min(DEEPEST_INDENT)].concat();
         let depth = if trunks.len() > DEEPEST_INDENT { format!("({}) ", agent.depth) } else { String::new() };
         let branch = if is_last { "└─ " } else { "├─ " };
-        rows.push((position, format!("{indent}{branch}{depth}{}", inert(&shorten(&agent.name, 48)))));
+        rows.push((
+            position,
+            format!("{indent}{branch}{depth}{}", escape_controls(&shorten(&agent.name, 48))),
+        ));
         trunks.push(if is_last { "   " } else { "│  " });
     }
     let width = rows.iter().map(|(_, name)| name.width()).max().unwrap_or(0);
     for (position, name) in rows {
-        let agent = &session.view.agents[position];
+        let agent = &session.summary.agents[position];
         let level = format!("P{:<2}", agent.level);
         let took = sessions::duration(agent).map(time::show_duration).unwrap_or_default();
-        let (state, rules) =
-            (sessions::state_name(agent.state), rules(&session.agent_findings[position], terminal));
-        let row = format!("{}  {level} {state:<8} {took:>7}  {rules}", padded(&name, width));
+        let (state, rules) = (
+            padded(&sessions::state_name(agent.state).to_string(), 8),
+            rules(&session.agent_findings[position], terminal),
+        );
+        let row = format!("{}  {level} {state} {took:>7}  {rules}", padded(&name, width));
         writeln!(out, "{}", row.trim_end())?;
     }
     let of_agents: rustc_hash::FxHashSet<_> =
-        session.view.agents.iter().flat_map(|agent| &agent.findings).collect();
+        session.summary.agents.iter().flat_map(|agent| &agent.findings).collect();
     let rest: Vec<_> =
         session.findings.iter().copied().filter(|it| !of_agents.contains(&it.fingerprint)).collect();
     if !rest.is_empty() {
-        writeln!(out, "in the session: {}", rules(&rest, terminal))?;
+        writeln!(out, "{}", TreeText::InSession { rules: rules(&rest, terminal) })?;
     }
     Ok(())
 }

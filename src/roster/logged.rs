@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::agent::Agent;
 use super::session::Session;
-use crate::data::{Record, Release, StateFile};
-use crate::marker::name::normalise;
-use crate::paths;
-use crate::time::Time;
+use crate::base::paths;
+use crate::base::time::Time;
+use crate::protocol::normalise;
+use crate::store::{RegistryRecord, Release, StateFile};
 
 /// The lines that have one name, each list in order of time.
 #[derive(Default)]
@@ -53,7 +53,7 @@ impl<'a> Logged<'a> {
     }
 
     /// Two records that share only a `name` are two agents.
-    pub fn of_record(&self, record: &Record) -> Option<&'a Release> {
+    pub fn of_record(&self, record: &RegistryRecord) -> Option<&'a Release> {
         let id = normalise(record.id.as_ref()?);
         let named = record.name.as_ref().and_then(|name| self.by_agent.get(&normalise(name)));
         latest([self.by_agent.get(&id), self.by_name.get(&id), named], record.session_id.as_slice(), None)

@@ -1,24 +1,23 @@
-//! Folds events into agents, and joins them with their data directory. It knows no format.
+//! Turns events into agents, and joins them with their data directory. It knows no format and does no I/O.
+//!
+//! A `Session` holds the `Agent`s of one transcript, each with the `Step`s of its life. A `Context` is what the rules
+//! read: some sessions and a snapshot, seen as one list of `TrackedAgent`s, each with its activity and `Expiry`.
 
 mod agent;
+mod builder;
+mod context;
 mod expiry;
-mod fold;
 mod join;
 mod logged;
-mod lookup;
-mod names;
-mod project;
-mod review;
-mod rotation;
+mod rank;
 mod session;
-mod signal;
+mod summary;
+mod tracked;
 mod tree;
-mod view;
-mod work;
 
-pub use agent::{Agent, ROOT, Rank, Step};
-pub use expiry::Expiry;
-pub use project::{Member, MemberId, Project, Released};
-pub use rotation::Rotation;
-pub use session::{Incident, Session};
-pub use tree::Tree;
+pub use self::agent::{Agent, ROOT, Step};
+pub use self::context::{Context, Released};
+pub use self::rank::Rank;
+pub use self::session::{Incident, Rotation, Session};
+pub use self::tracked::{Expiry, TrackedAgent, TrackedId};
+pub use self::tree::Tree;

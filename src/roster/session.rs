@@ -1,13 +1,13 @@
-//! A session's roster: its agents, and the places that rules point to. It keeps short quotes and no text.
+//! `Session`: one transcript's agents, and the locations that rules point to. It keeps short quotes, not the text.
 
 use std::sync::Arc;
 
 use super::agent::{Agent, AgentId, ROOT};
-use super::rotation::Rotation;
-use crate::fingerprint::Fingerprint;
-use crate::marker::Signal;
-use crate::time::Time;
-use crate::transcript::{Anchor, Mark, Transcript};
+use crate::base::fingerprint::Fingerprint;
+use crate::base::paths;
+use crate::base::time::Time;
+use crate::model::{Anchor, Site, Transcript};
+use crate::protocol::Signal;
 
 #[derive(Debug)]
 pub struct Session {
@@ -32,19 +32,19 @@ pub struct Session {
     pub fenced_markers: usize,
 }
 
-/// Something that happened at one place, and is no step in an agent's life.
+/// Something that happened at one location, and is not a step in an agent's life.
 #[derive(Debug)]
 pub enum Incident {
-    Malformed { mark: Arc<Mark>, signal: Box<Signal>, target: String },
-    Upward { mark: Arc<Mark>, speaker: AgentId, target: AgentId, name: String },
-    OverBudget { mark: Arc<Mark>, agent: AgentId, bytes: u64, is_total: bool },
+    Malformed { site: Arc<Site>, signal: Box<Signal>, target: String },
+    Upward { site: Arc<Site>, speaker: AgentId, target: AgentId, name: String },
+    OverBudget { site: Arc<Site>, agent: AgentId, bytes: u64, is_total: bool },
 }
 
 impl Session {
     /// A format with no session ids goes by its file's name.
     pub fn ids(&self) -> Vec<String> {
         match self.transcript.session_ids.as_slice() {
-            [] => vec![crate::paths::stem_and_extension(&self.transcript.path).0],
+            [] => vec![paths::stem_and_extension(&self.transcript.path).0],
             ids => ids.to_vec(),
         }
     }
@@ -54,13 +54,13 @@ impl Session {
         if ids.is_empty() { self.ids()[0] == id } else { ids.iter().any(|own| own == id) }
     }
 
-    pub fn last_word(&self) -> Option<Time> {
-        self.transcript.last_word.or(self.file_time)
+    pub fn last_timestamp(&self) -> Option<Time> {
+        self.transcript.last_timestamp.or(self.file_time)
     }
 
-    /// Every agent but the root, and the unknown ones that stand behind acceptances with no name.
+    /// Every agent except the root and the placeholders behind acceptances that name nobody.
     pub fn known_agents(&self) -> impl Iterator<Item = (AgentId, &Agent)> {
-        let is_known = |agent: &Agent| agent.is_dispatched || !agent.brief.name.is_empty();
+        let is_known = |agent: &Agent| agent.is_dispatched || !agent.dispatch.name.is_empty();
         self.agents.iter().enumerate().skip(1).filter(move |(_, agent)| is_known(agent))
     }
 
@@ -70,10 +70,26 @@ impl Session {
         std::iter::successors(up(&agent), up)
     }
 
-    pub fn anchor(&self, mark: &Mark) -> Fingerprint {
-        match mark.anchor {
+    pub fn anchor(&self, site: &Site) -> Fingerprint {
+        match site.anchor {
             Anchor::Id(id) => id,
             Anchor::Words(words) => words.and(&self.key),
         }
     }
+}
+
+#[derive(Debug)]
+pub struct Rotation {
+    /// The root, if the outgoing P9 was never dispatched.
+    pub outgoing: AgentId,
+    pub name: String,
+    /// The first statement of it.
+    pub site: Arc<Site>,
+    pub cascade: Option<Arc<Site>>,
+    /// A line says "rotation" in so many words, and no cascade follows.
+    pub is_announced_only: bool,
+    /// The transcript shows someone of the team, released or not.
+    pub shows_team: bool,
+    /// The agents that were live at the rotation and never released. An agent survives only one rotation.
+    pub survivors: Vec<AgentId>,
 }

@@ -1,27 +1,28 @@
-//! Members by parent. `parent` links in a registry can form a cycle, so every walk remembers where it has been.
+//! Tracked agents by parent. `parent` links in a registry can form a cycle, so every walk remembers where it has been.
 
 use rustc_hash::FxHashSet;
 
-use super::project::{MemberId, Project};
+use super::context::Context;
+use super::tracked::TrackedId;
 
 pub struct Tree {
-    children: Vec<Vec<MemberId>>,
-    tops: Vec<MemberId>,
+    children: Vec<Vec<TrackedId>>,
+    tops: Vec<TrackedId>,
 }
 
-impl Project<'_> {
+impl Context<'_> {
     pub fn tree(&self) -> Tree {
-        let mut tree = Tree { children: vec![Vec::new(); self.members.len()], tops: Vec::new() };
-        for (id, member) in self.members.iter().enumerate() {
-            member.parent.map_or(&mut tree.tops, |parent| &mut tree.children[parent]).push(id);
+        let mut tree = Tree { children: vec![Vec::new(); self.tracked_agents.len()], tops: Vec::new() };
+        for (id, tracked) in self.tracked_agents.iter().enumerate() {
+            tracked.parent.map_or(&mut tree.tops, |parent| &mut tree.children[parent]).push(id);
         }
         tree
     }
 }
 
 impl Tree {
-    /// Each after its parent.
-    pub fn with_descendants(&self, tops: impl IntoIterator<Item = MemberId>) -> Vec<MemberId> {
+    /// These agents and their descendants, each after its parent.
+    pub fn with_descendants(&self, tops: impl IntoIterator<Item = TrackedId>) -> Vec<TrackedId> {
         let (mut seen, mut found, mut next) = (FxHashSet::default(), Vec::new(), 0);
         for top in tops {
             found.extend(seen.insert(top).then_some(top));
@@ -33,8 +34,8 @@ impl Tree {
         found
     }
 
-    /// Every member, those in cycles last.
-    pub fn parents_first(&self) -> Vec<MemberId> {
+    /// Every agent, each after its parent, and those in cycles last.
+    pub fn parents_first(&self) -> Vec<TrackedId> {
         self.with_descendants(self.tops.iter().copied().chain(0..self.children.len()))
     }
 }

@@ -1,38 +1,46 @@
 //! R3: what a released agent left behind.
 
-use super::{Raised, Rule, reclaim, stale_state};
-use crate::outcome::Turn;
-use crate::roster::{Project, Released};
+use super::commands;
+use super::rule_finding::RuleFinding;
+use crate::fix::reclaim;
+use crate::messages::{DataAdvice, DataFinding, DataLabel, TranscriptLabel};
+use crate::model::{Rule, StepKind};
+use crate::roster::{Context, Released};
 
-pub fn check(project: &Project<'_>) -> Vec<Raised> {
-    let findings = project.members.iter().enumerate().filter(|(_, member)| member.has_remains()).filter_map(
-        |(id, member)| {
-            let (place, reason) = match project.release_of(member)? {
+pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
+    let findings = context
+        .tracked_agents
+        .iter()
+        .enumerate()
+        .filter(|(_, tracked)| tracked.has_record_or_state_file())
+        .filter_map(|(id, tracked)| {
+            let (location, reason) = match context.release_of(tracked)? {
                 Released::InTranscript(step, _) => {
-                    let unsaid = if step.turn == Turn::Stopped { "stopped" } else { "released" };
-                    (step.mark.place.clone(), step.reason.as_deref().unwrap_or(unsaid))
+                    let unsaid = if step.kind == StepKind::Stopped { "stopped" } else { "released" };
+                    (step.site.location.clone(), step.reason.as_deref().unwrap_or(unsaid))
                 }
                 Released::InLog(line) => (
-                    project.data?.log_place(line.line),
+                    context.data?.log_location(line.line),
                     Some(&*line.reason).filter(|reason| !reason.is_empty()).unwrap_or("released"),
                 ),
             };
-            let remains = match (member.record, member.state_file) {
-                (Some(_), Some(_)) => "its record and state file remain",
-                (Some(_), None) => "it is still registered",
-                (None, _) => "its state file remains",
+            let agent = tracked.title();
+            let message = match (tracked.record, tracked.state_file) {
+                (Some(_), Some(_)) => DataFinding::RecordAndFileRemain { agent },
+                (Some(_), None) => DataFinding::RecordRemains { agent },
+                (None, _) => DataFinding::FileRemains { agent },
             };
-            let message = format!("{} was released, and {remains}", member.title());
-            let finding = match member.record {
-                Some((_, record)) => Raised::at_record(Rule::IncompleteCleanup, record, message),
-                None => stale_state::at_file(Rule::IncompleteCleanup, member.state_file?.1, message),
+            let finding = match tracked.record {
+                Some((_, record)) => RuleFinding::at_record(Rule::IncompleteCleanup, record, message),
+                None => RuleFinding::at_file(Rule::IncompleteCleanup, tracked.state_file?.1, message),
             };
-            let finding =
-                finding.about(id).label("left behind").related([(&place, "released here".to_owned())]).help(
-                    format!("finish the cleanup with\n{}", reclaim::cleanup_command(project, member, reason)),
-                );
-            Some(finding.fix(reclaim::fix(project, &[id], reason)))
-        },
-    );
+            let finding = finding
+                .about(id)
+                .label(DataLabel::LeftBehind)
+                .related([(&location, TranscriptLabel::Released)])
+                .help(DataAdvice::FinishCleanup)
+                .exact(commands::cleanup(context, tracked, reason));
+            Some(finding.fix(reclaim::fix(context, &[id], reason)))
+        });
     findings.collect()
 }

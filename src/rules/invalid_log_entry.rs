@@ -1,23 +1,35 @@
 //! A log line that is JSON and no log entry.
 
-use super::{Raised, Rule};
-use crate::finding::Edit;
-use crate::roster::Project;
-use crate::time;
+use super::rule_finding::RuleFinding;
+use crate::base::time;
+use crate::messages::{DataAdvice, DataLabel, FixSummary, Risk};
+use crate::model::{Edit, Rule};
+use crate::roster::Context;
 
-pub fn check(project: &Project<'_>) -> Vec<Raised> {
-    let findings = project.data.iter().flat_map(|data| &data.log.invalid).map(|entry| {
-        let line = entry.place.line.unwrap_or(1);
-        let finding = Raised::new(Rule::InvalidLogEntry, entry.place.clone(), entry.anchor, format!("this log line {}", entry.cause))
-            .agent(entry.agent.clone().unwrap_or_default())
-            .label("this entry");
+const EXAMPLE: &str =
+    r#"{"agent": "p8-backend", "reason": "all_tasks_completed", "ts": "2026-06-15T12:00:00Z"}"#;
+
+pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
+    let findings = context.data.iter().flat_map(|data| &data.log.invalid).map(|entry| {
+        let line = entry.location.line.unwrap_or(1);
+        let finding = RuleFinding::new(
+            Rule::InvalidLogEntry,
+            entry.location.clone(),
+            entry.anchor,
+            entry.cause.clone(),
+        )
+        .agent(entry.agent.clone().unwrap_or_default())
+        .label(DataLabel::ThisEntry);
         match entry.convertible {
             Some(ts) => finding
-                .help(format!("write the time as ISO 8601\n\"ts\": \"{}\"", time::stamp(ts)))
-                .edit("rewrite its `ts` as ISO 8601", Edit::ConvertTime(line, ts), None),
-            None => finding
-                .help("a teardown is logged as\n{\"agent\": \"p8-backend\", \"reason\": \"all_tasks_completed\", \"ts\": \"2026-06-15T12:00:00Z\"}")
-                .edit("move the line to teardown.jsonl.rejected", Edit::SetAsideLine(line), Some("it may be the only record of a teardown")),
+                .help(DataAdvice::WriteIsoTime)
+                .exact(format!(r#""ts": "{}""#, time::stamp(ts)))
+                .edit(FixSummary::ConvertTime, Edit::ConvertTime(line, ts), None),
+            None => finding.help(DataAdvice::LogForm).exact(EXAMPLE).edit(
+                FixSummary::SetAsideLine,
+                Edit::SetAsideLine(line),
+                Some(Risk::OnlyRecordOfTeardown),
+            ),
         }
     });
     findings.collect()

@@ -1,54 +1,65 @@
 //! A line that is not one JSON value.
 
-use super::{Raised, Rule};
-use crate::finding::Edit;
+use super::rule_finding::RuleFinding;
+use crate::base::paths;
+use crate::base::time::Time;
 use crate::input::Damage;
-use crate::paths;
-use crate::roster::Project;
-use crate::time::Time;
+use crate::messages::{DataAdvice, DataFinding, DataLabel, FixSummary, JsonFault};
+use crate::model::{Edit, Rule};
+use crate::roster::Context;
+use crate::store::LOG;
 
-const BASELINE_HELP: &str = "only the log is ever mended; repair this line by hand, or accept it with\nteardown check --write-baseline teardown-baseline.json";
-
-pub fn check(project: &Project<'_>) -> Vec<Raised> {
+pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
     let raise = |damage: &Damage, modified: Option<Time>, file: &str| {
-        if damage.is_unfinished && modified.is_some_and(|time| project.settings.clock.was_just_written(time))
+        if damage.is_unfinished && modified.is_some_and(|time| context.settings.clock.was_just_written(time))
         {
             return None;
         }
-        let message = format!("this line is not one JSON value: {}", damage.cause);
-        let label = if damage.cause.contains("stops") { "it ends here" } else { "from here" };
+        let message = DataFinding::MalformedLine { cause: damage.cause.clone() };
+        let label = if matches!(damage.cause, JsonFault::Unfinished) {
+            DataLabel::EndsHere
+        } else {
+            DataLabel::FromHere
+        };
         Some(
-            Raised::new(Rule::MalformedJsonl, damage.place.clone(), damage.anchor.and(file), message)
-                .label(label)
-                .help(BASELINE_HELP),
+            RuleFinding::new(Rule::MalformedJsonl, damage.location.clone(), damage.anchor.and(file), message)
+                .label(label),
         )
     };
-    let mut raised = Vec::new();
-    for (session, root) in project.each_session() {
+    let for_baseline = |finding: RuleFinding| {
+        finding
+            .help(DataAdvice::RepairOrBaseline)
+            .exact("teardown check --write-baseline teardown-baseline.json")
+    };
+    let mut found = Vec::new();
+    for (session, root) in context.each_session() {
         let findings = session
             .transcript
             .damaged
             .iter()
             .filter_map(|(damage, modified)| raise(damage, *modified, &session.key));
-        raised.extend(findings.map(|finding| Raised { is_history: true, ..finding.about(root) }));
+        found.extend(
+            findings
+                .map(|finding| RuleFinding { is_in_transcript: true, ..for_baseline(finding).about(root) }),
+        );
     }
-    let Some(data) = project.data else { return raised };
+    let Some(data) = context.data else { return found };
     // A transcript may lie in the data directory, and then both have read it.
     let reported: rustc_hash::FxHashSet<_> =
-        raised.iter().map(|raised| raised.finding.place.path.clone()).collect();
-    for (damage, modified) in data.damaged.iter().filter(|(damage, _)| !reported.contains(&damage.place.path))
+        found.iter().map(|found| found.finding.location.path.clone()).collect();
+    for (damage, modified) in
+        data.damaged.iter().filter(|(damage, _)| !reported.contains(&damage.location.path))
     {
-        raised.extend(raise(damage, *modified, &paths::file_name(&damage.place.path)));
+        found.extend(raise(damage, *modified, &paths::file_name(&damage.location.path)).map(for_baseline));
     }
     for damage in &data.log.damaged {
-        raised.extend(raise(damage, data.log.modified, crate::data::LOG).map(|finding| {
-            let description = "keep the line's whole records, and move the rest to teardown.jsonl.rejected";
-            finding.help("mend the log with\nteardown check --fix").edit(
-                description,
-                Edit::MendLine(damage.place.line.unwrap_or(1)),
+        found.extend(raise(damage, data.log.modified, LOG).map(|finding| {
+            finding.help(DataAdvice::RepairLog).exact("teardown check --fix").edit(
+                FixSummary::RepairLine,
+                Edit::RepairLine(damage.location.line.unwrap_or(1)),
                 None,
             )
         }));
     }
-    raised
+    found
 }

@@ -1,23 +1,27 @@
 //! A signal that lacks what the protocol needs of it.
 
-use super::{Raised, Rule};
-use crate::marker::{Signal, SignalKind};
-use crate::roster::{Incident, Project};
-use crate::words;
+use super::rule_finding::RuleFinding;
+use crate::base::text;
+use crate::messages::{List, SignalFault, TranscriptAdvice, TranscriptFinding, TranscriptLabel};
+use crate::model::Rule;
+use crate::protocol::{Signal, SignalKind};
+use crate::roster::{Context, Incident};
 
-pub fn check(project: &Project<'_>) -> Vec<Raised> {
-    let incidents = project.incidents().filter_map(|(root, session, incident)| {
-        let Incident::Malformed { mark, signal, target } = incident else { return None };
-        let message = format!("the signal for {} {}", words::name(target), words::list(&signal.faults));
+pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
+    let incidents = context.incidents().filter_map(|(root, session, incident)| {
+        let Incident::Malformed { site, signal, target } = incident else { return None };
+        let message =
+            TranscriptFinding::MalformedSignal { target: target.into(), faults: List(signal.faults.clone()) };
+        let (advice, line) = help(signal);
         let finding =
-            Raised::in_transcript(Rule::MalformedSignal, &mark.place, session.anchor(mark), message);
-        Some(finding.about(root).agent(target.clone()).label("said here").help(help(signal)))
+            RuleFinding::in_transcript(Rule::MalformedSignal, &site.location, session.anchor(site), message);
+        Some(finding.about(root).agent(target.clone()).label(TranscriptLabel::Said).help(advice).exact(line))
     });
     incidents.collect()
 }
 
-fn help(signal: &Signal) -> String {
-    let is_meant_as_teardown = signal.faults.iter().any(|fault| fault.contains("keep_agent: false"));
+fn help(signal: &Signal) -> (TranscriptAdvice, String) {
+    let is_meant_as_teardown = signal.faults.contains(&SignalFault::DoesNotKeepAgent);
     let descendants = Some(signal.descendants.join(", ")).filter(|list| !list.is_empty());
     let (kind, detail) = match signal.kind {
         SignalKind::Reassign if !is_meant_as_teardown => {
@@ -26,9 +30,7 @@ fn help(signal: &Signal) -> String {
         SignalKind::Cascade => (signal.kind, descendants.as_deref().unwrap_or("p8-*, p7-*")),
         _ => (SignalKind::Teardown, signal.reason.as_deref().unwrap_or("all_tasks_completed")),
     };
-    let line = kind.line(&words::name(&signal.targets.join(", ")), &words::name(detail));
-    format!(
-        "{}\n{line}",
-        if detail == "<task_id>" { "say it in full, with the real task" } else { "say it in full" }
-    )
+    let line = kind.line(&text::display_name(&signal.targets.join(", ")), &text::display_name(detail));
+    let lacks_task = kind == SignalKind::Reassign && signal.next_task.is_none();
+    (if lacks_task { TranscriptAdvice::SayInFullWithTask } else { TranscriptAdvice::SayInFull }, line)
 }

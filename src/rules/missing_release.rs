@@ -1,46 +1,54 @@
 //! R1: silence after an acceptance.
 
-use super::{Raised, Rule, reclaim};
-use crate::marker::SignalKind;
-use crate::marker::name::normalise;
-use crate::outcome::Turn;
-use crate::roster::{Agent, Project, Session, Step};
-use crate::words;
+use super::rule_finding::RuleFinding;
+use crate::base::text;
+use crate::fix::reclaim;
+use crate::messages::{TranscriptAdvice, TranscriptFinding, TranscriptLabel};
+use crate::model::{Rule, StepKind};
+use crate::protocol::{SignalKind, normalise};
+use crate::roster::{Agent, Context, Session, Step};
 
-pub fn check(project: &Project<'_>) -> Vec<Raised> {
-    let mut raised = Vec::new();
-    for (member, session, agent) in project.agents() {
+pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
+    let mut found = Vec::new();
+    for (tracked, session, agent) in context.agents() {
         for (acceptance, next_work) in unanswered(agent) {
-            let anchor = session.anchor(&acceptance.mark).and(normalise(&agent.name()));
+            let anchor = session.anchor(&acceptance.site).and(normalise(&agent.name()));
             let message = match next_work {
-                Some(_) => format!("{} was accepted and given new work with no [REASSIGN]", agent.title()),
-                None => format!("{} was accepted and never released", agent.title()),
+                Some(_) => TranscriptFinding::NewWorkWithoutReassign { agent: agent.title() },
+                None => TranscriptFinding::NeverReleased { agent: agent.title() },
             };
-            // A later round of work has its own acceptance, and is not this finding's to reclaim.
-            let reclaimed = if next_work.is_none() { vec![member] } else { Vec::new() };
+            // If the agent went on to other work, this finding must not reclaim it.
+            let reclaimed = if next_work.is_none() { vec![tracked] } else { Vec::new() };
+            let handle = handle(session, agent);
             let finding =
-                Raised::in_transcript(Rule::MissingRelease, &acceptance.mark.place, anchor, message)
-                    .about(member)
+                RuleFinding::in_transcript(Rule::MissingRelease, &acceptance.site.location, anchor, message)
+                    .about(tracked)
                     .agent(agent.name())
-                    .label("accepted here")
-                    .related(agent.dispatch().map(|step| (&step.mark.place, "dispatched here".to_owned())))
-                    .related(next_work.map(|step| (&step.mark.place, "given new work here".to_owned())))
-                    .help(help(session, agent));
-            raised.push(finding.fix(reclaim::fix(project, &reclaimed, "missing_release")));
+                    .label(TranscriptLabel::Accepted)
+                    .related(
+                        agent.dispatch_step().map(|step| (&step.site.location, TranscriptLabel::Dispatched)),
+                    )
+                    .related(next_work.map(|step| (&step.site.location, TranscriptLabel::GivenNewWork)))
+                    .help(TranscriptAdvice::SayOneOf)
+                    .exact(SignalKind::Teardown.line(&handle, "all_tasks_completed"))
+                    .exact(SignalKind::Reassign.line(&handle, "<task_id>"));
+            found.push(finding.fix(reclaim::fix(context, &reclaimed, "missing_release")));
         }
     }
-    raised
+    found
 }
 
-/// Each acceptance that no signal answers, with the new work that ended its round, if another round was accepted.
+/// Each acceptance that no signal answers. If the agent was later accepted again, also the new work in between.
 fn unanswered(agent: &Agent) -> Vec<(&Step, Option<&Step>)> {
     let (mut missed, mut open) = (Vec::new(), None::<(&Step, Option<&Step>)>);
     for step in &agent.steps {
-        match (step.turn, &mut open) {
-            (Turn::TornDown, _) => return missed,
-            (Turn::Reassigned | Turn::Rejected, _) => open = None,
-            (Turn::Dispatched | Turn::Resumed, Some((_, next_work @ None))) => *next_work = Some(step),
-            (Turn::Accepted, None | Some((_, Some(_)))) if step.owes_signal => {
+        match (step.kind, &mut open) {
+            (StepKind::TornDown, _) => return missed,
+            (StepKind::Reassigned | StepKind::Rejected, _) => open = None,
+            (StepKind::Dispatched | StepKind::Resumed, Some((_, next_work @ None))) => {
+                *next_work = Some(step)
+            }
+            (StepKind::Accepted, None | Some((_, Some(_)))) if step.owes_signal => {
                 missed.extend(open.replace((step, None)))
             }
             _ => {}
@@ -50,7 +58,8 @@ fn unanswered(agent: &Agent) -> Vec<(&Step, Option<&Step>)> {
     missed
 }
 
-fn help(session: &Session, agent: &Agent) -> String {
+/// What the signal should call the agent. One with no name can only be its parent's only live child.
+fn handle(session: &Session, agent: &Agent) -> String {
     let mut handle = agent.handle();
     if handle.is_empty() {
         let mut siblings =
@@ -60,7 +69,5 @@ fn help(session: &Session, agent: &Agent) -> String {
             .filter(|_| siblings.next().is_none())
             .map_or("<agent>".to_owned(), |(_, only)| only.handle());
     }
-    let handle = words::name(&handle);
-    let teardown = SignalKind::Teardown.line(&handle, "all_tasks_completed");
-    format!("say one of\n{teardown}\n{}", SignalKind::Reassign.line(&handle, "<task_id>"))
+    text::display_name(&handle)
 }

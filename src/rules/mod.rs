@@ -1,7 +1,9 @@
-//! A file for each rule: a pure function from the roster and the settings to findings.
+//! The rules, one file each. A rule is a pure function from a `Context` to `RuleFinding`s.
+//!
+//! `check_all` runs those that are switched on. R1 to R6 are the protocol's own rules, which `docs/protocol.md` lists.
 
 mod abandoned_agent;
-mod catalogue;
+mod commands;
 mod duplicate_agent;
 mod incomplete_cleanup;
 mod invalid_log_entry;
@@ -10,10 +12,9 @@ mod malformed_registry;
 mod malformed_signal;
 mod missing_release;
 mod orphan_agent;
-mod raised;
-pub mod reclaim;
 mod recursive_dispatch;
 mod result_budget;
+mod rule_finding;
 mod stale_agent;
 mod stale_state;
 mod uncascaded_rotation;
@@ -26,13 +27,12 @@ mod use_after_teardown;
 
 use rustc_hash::FxHashMap;
 
-pub use catalogue::Rule;
-pub use raised::Raised;
-pub use recursive_dispatch::breach;
+pub use self::rule_finding::RuleFinding;
 
-use crate::roster::{MemberId, Project};
+use crate::model::Rule;
+use crate::roster::{Context, TrackedId};
 
-/// For one agent, the first of these that is switched on stands for those after it.
+/// For one agent, only the first of these that fires is reported.
 const PRECEDENCE: [Rule; 6] = [
     Rule::IncompleteCleanup,
     Rule::StaleAgent,
@@ -42,45 +42,46 @@ const PRECEDENCE: [Rule; 6] = [
     Rule::OrphanAgent,
 ];
 
-fn check(rule: Rule, project: &Project<'_>) -> Vec<Raised> {
+fn check(rule: Rule, context: &Context<'_>) -> Vec<RuleFinding> {
     match rule {
-        Rule::MissingRelease => missing_release::check(project),
-        Rule::MalformedSignal => malformed_signal::check(project),
-        Rule::UncascadedRotation => uncascaded_rotation::check(project),
-        Rule::RecursiveDispatch => recursive_dispatch::check(project),
-        Rule::UpwardTeardown => upward_teardown::check(project),
-        Rule::UseAfterTeardown => use_after_teardown::check(project),
-        Rule::AbandonedAgent => abandoned_agent::check(project),
-        Rule::UnclosedAgent => unclosed_agent::check(project),
-        Rule::IncompleteCleanup => incomplete_cleanup::check(project),
-        Rule::StaleAgent => stale_agent::check(project),
-        Rule::StaleState => stale_state::check(project),
-        Rule::OrphanAgent => orphan_agent::check(project),
-        Rule::UnregisteredAgent => unregistered_agent::check(project),
-        Rule::UnloggedTeardown => unlogged_teardown::check(project),
-        Rule::MalformedJsonl => malformed_jsonl::check(project),
-        Rule::InvalidLogEntry => invalid_log_entry::check(project),
-        Rule::UnwritableLog => unwritable_log::check(project),
-        Rule::MalformedRegistry => malformed_registry::check(project),
-        Rule::DuplicateAgent => duplicate_agent::check(project),
-        Rule::ResultBudget => result_budget::check(project),
+        Rule::MissingRelease => missing_release::check(context),
+        Rule::MalformedSignal => malformed_signal::check(context),
+        Rule::UncascadedRotation => uncascaded_rotation::check(context),
+        Rule::RecursiveDispatch => recursive_dispatch::check(context),
+        Rule::UpwardTeardown => upward_teardown::check(context),
+        Rule::UseAfterTeardown => use_after_teardown::check(context),
+        Rule::AbandonedAgent => abandoned_agent::check(context),
+        Rule::UnclosedAgent => unclosed_agent::check(context),
+        Rule::IncompleteCleanup => incomplete_cleanup::check(context),
+        Rule::StaleAgent => stale_agent::check(context),
+        Rule::StaleState => stale_state::check(context),
+        Rule::OrphanAgent => orphan_agent::check(context),
+        Rule::UnregisteredAgent => unregistered_agent::check(context),
+        Rule::UnloggedTeardown => unlogged_teardown::check(context),
+        Rule::MalformedJsonl => malformed_jsonl::check(context),
+        Rule::InvalidLogEntry => invalid_log_entry::check(context),
+        Rule::UnwritableLog => unwritable_log::check(context),
+        Rule::MalformedRegistry => malformed_registry::check(context),
+        Rule::DuplicateAgent => duplicate_agent::check(context),
+        Rule::ResultBudget => result_budget::check(context),
     }
 }
 
 /// Runs every rule that is switched on. Settled findings are among the results.
-pub fn check_all(project: &Project<'_>) -> Vec<Raised> {
-    let (mut raised, mut standing) = (Vec::<Raised>::new(), FxHashMap::<MemberId, usize>::default());
+pub fn check_all(context: &Context<'_>) -> Vec<RuleFinding> {
+    let (mut found, mut first_by_agent) =
+        (Vec::<RuleFinding>::new(), FxHashMap::<TrackedId, usize>::default());
     let others = Rule::ALL.iter().filter(|rule| !PRECEDENCE.contains(rule));
     for &rule in PRECEDENCE.iter().chain(others) {
-        let Some(severity) = project.settings.level(rule) else { continue };
-        for mut next in check(rule, project) {
+        let Some(severity) = context.settings.severity(rule) else { continue };
+        for mut next in check(rule, context) {
             next.finding.severity = severity;
-            let member = next.member.filter(|_| PRECEDENCE.contains(&rule));
-            match member.map(|member| *standing.entry(member).or_insert(raised.len())) {
-                Some(first) if first < raised.len() => raised[first].stand_for(&next),
-                _ => raised.push(next),
+            let tracked = next.tracked.filter(|_| PRECEDENCE.contains(&rule));
+            match tracked.map(|tracked| *first_by_agent.entry(tracked).or_insert(found.len())) {
+                Some(first) if first < found.len() => found[first].supersede(&next),
+                _ => found.push(next),
             }
         }
     }
-    raised
+    found
 }

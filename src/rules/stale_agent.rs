@@ -1,30 +1,33 @@
 //! R4: a registered agent that has expired.
 
-use super::{Raised, Rule, reclaim};
-use crate::roster::{Expiry, Project};
-use crate::time::show_duration;
+use super::commands;
+use super::rule_finding::RuleFinding;
+use crate::fix::reclaim;
+use crate::messages::{DataAdvice, DataFinding, DataLabel, Elapsed, TranscriptLabel};
+use crate::model::Rule;
+use crate::roster::{Context, Expiry};
 
-pub fn check(project: &Project<'_>) -> Vec<Raised> {
-    let findings = project.members.iter().enumerate().filter_map(|(id, member)| {
-        let (_, record) = member.record?;
-        let expiry = member.expiry?;
-        let (measure, limit) = match expiry {
+pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
+    let findings = context.tracked_agents.iter().enumerate().filter_map(|(id, tracked)| {
+        let (_, record) = tracked.record?;
+        let expiry = tracked.expiry?;
+        let (agent, settings) = (tracked.title(), context.settings);
+        let message = match expiry {
             Expiry::Idle(idle) => {
-                (format!("has been idle for {}, past the TTL", show_duration(idle)), project.settings.ttl)
+                DataFinding::PastTtl { agent, idle: Elapsed(idle), ttl: Elapsed(settings.ttl) }
             }
-            Expiry::Ceiling(age) => (
-                format!("has been running for {}, past the ceiling", show_duration(age)),
-                project.settings.ceiling?,
-            ),
+            Expiry::Ceiling(age) => {
+                DataFinding::PastCeiling { agent, age: Elapsed(age), ceiling: Elapsed(settings.ceiling?) }
+            }
         };
-        let message = format!("{} {measure} of {}", member.title(), show_duration(limit));
-        let dispatch = member.agent.and_then(|(_, agent)| agent.dispatch());
-        let finding = Raised::at_record(Rule::StaleAgent, record, message)
+        let dispatch = tracked.agent.and_then(|(_, agent)| agent.dispatch_step());
+        let finding = RuleFinding::at_record(Rule::StaleAgent, record, message)
             .about(id)
-            .label("still registered")
-            .related(dispatch.map(|step| (&step.mark.place, "dispatched here".to_owned())))
-            .help(format!("reclaim it with\n{}", reclaim::cleanup_command(project, member, expiry.reason())));
-        Some(finding.fix(reclaim::fix(project, &[id], expiry.reason())))
+            .label(DataLabel::StillRegistered)
+            .related(dispatch.map(|step| (&step.site.location, TranscriptLabel::Dispatched)))
+            .help(DataAdvice::Reclaim)
+            .exact(commands::cleanup(context, tracked, expiry.reason()));
+        Some(finding.fix(reclaim::fix(context, &[id], expiry.reason())))
     });
     findings.collect()
 }

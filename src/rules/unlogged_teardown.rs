@@ -1,45 +1,50 @@
 //! R6: a teardown that the log does not have.
 
-use super::{Raised, Rule, reclaim};
-use crate::finding::Edit;
-use crate::outcome::Turn;
-use crate::roster::Project;
+use super::commands;
+use super::rule_finding::RuleFinding;
+use crate::fix::reclaim;
+use crate::messages::{DataAdvice, DataFinding, FixSummary, TranscriptLabel};
+use crate::model::{Edit, Rule, StepKind};
+use crate::roster::Context;
 
 /// Other tools cut the log to this many lines.
 const KEPT_LINES: usize = 200;
 
-pub fn check(project: &Project<'_>) -> Vec<Raised> {
-    let Some(data) = project.usable_data() else { return Vec::new() };
-    let findings = project.agents().filter_map(|(id, session, agent)| {
-        let member = &project.members[id];
-        let signal = agent
-            .released_by()
-            .filter(|step| step.turn == Turn::TornDown && !step.mark.is_fenced && !agent.name().is_empty())?;
-        let time = project.time_of(signal, session, agent)?;
+pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
+    let Some(data) = context.usable_data() else { return Vec::new() };
+    let findings = context.agents().filter_map(|(id, session, agent)| {
+        let tracked = &context.tracked_agents[id];
+        let signal = agent.released_by().filter(|step| {
+            step.kind == StepKind::TornDown && !step.site.is_fenced && !agent.name().is_empty()
+        })?;
+        let time = context.time_of(signal, session, agent)?;
         let was_cut_off = data.log.line_count >= KEPT_LINES && data.log.earliest > Some(time);
-        // A cascade is there to release the team. Its lead, if never dispatched, is the session and had no record.
+        // A cascade's lead that was never dispatched is the session itself, which had no record to log.
         let is_the_session = !agent.is_dispatched && agent.rank.level >= 9 && signal.is_cascade;
-        if member.has_remains() || was_cut_off || is_the_session || project.log_line(member).is_some() {
+        if tracked.has_record_or_state_file()
+            || was_cut_off
+            || is_the_session
+            || context.log_line(tracked).is_some()
+        {
             return None;
         }
         let reason = signal.reason.as_deref().unwrap_or("released");
-        let message = format!("{} was torn down, and the log has no line for it", agent.title());
-        let anchor = session.anchor(&signal.mark).and(agent.name());
-        let finding = Raised::in_transcript(Rule::UnloggedTeardown, &signal.mark.place, anchor, message)
-            .about(id)
-            .agent(agent.name())
-            .label("torn down here")
-            .help(format!(
-                "follow each signal with its cleanup\n{}",
-                reclaim::cleanup_command(project, member, reason)
-            ));
+        let message = DataFinding::Unlogged { agent: agent.title() };
+        let anchor = session.anchor(&signal.site).and(agent.name());
+        let finding =
+            RuleFinding::in_transcript(Rule::UnloggedTeardown, &signal.site.location, anchor, message)
+                .about(id)
+                .agent(agent.name())
+                .label(TranscriptLabel::TornDown)
+                .help(DataAdvice::CleanUpAfterSignal)
+                .exact(commands::cleanup(context, tracked, reason));
         // A line with a guessed time could seem to release the agent that has the name now.
-        let could_mislead = member.has_namesake_on_record && signal.mark.time.is_none();
+        let could_mislead = tracked.shares_name_with_record && signal.site.time.is_none();
         let session_id = session.transcript.session_ids.first().cloned();
         Some(match could_mislead {
-            true => finding.fix(reclaim::fix(project, &[], reason)),
+            true => finding.fix(reclaim::fix(context, &[], reason)),
             false => finding.edit(
-                format!("log the teardown of {}", agent.title()),
+                FixSummary::LogTeardown { agent: agent.title() },
                 Edit::LogTeardown { agent: agent.id(), reason: reason.to_owned(), session_id, time },
                 None,
             ),

@@ -1,37 +1,37 @@
 //! R4: a background agent with no record.
 
-use super::{Raised, Rule, reclaim};
-use crate::finding::Edit;
-use crate::outcome::State;
-use crate::paths;
-use crate::roster::{Agent, Project, ROOT, Session};
+use super::commands;
+use super::rule_finding::RuleFinding;
+use crate::base::paths;
+use crate::messages::{DataAdvice, DataFinding, FixSummary};
+use crate::model::{AgentState, Edit, Rule};
+use crate::roster::{Agent, Context, ROOT, Session};
 
-pub fn check(project: &Project<'_>) -> Vec<Raised> {
-    let running =
-        project.agents().filter(|(_, _, agent)| agent.brief.is_background && agent.state == State::Running);
+pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
+    let running = context
+        .agents()
+        .filter(|(_, _, agent)| agent.dispatch.is_background && agent.state == AgentState::Running);
     let findings = running.filter_map(|(id, session, agent)| {
-        project.usable_data()?;
-        let member = &project.members[id];
+        context.usable_data()?;
+        let tracked = &context.tracked_agents[id];
         // A dispatch with no time stamp is at least as old as its file.
-        let is_over = member.expiry.is_some()
-            || member.has_session_ended()
-            || project.is_past_ceiling(session.last_word());
-        if member.record.is_some()
-            || member.has_namesake_on_record
+        let is_over = tracked.expiry.is_some()
+            || tracked.has_session_ended()
+            || context.is_past_ceiling(session.last_timestamp());
+        if tracked.record.is_some()
+            || tracked.shares_name_with_record
             || is_over
-            || project.log_line(member).is_some()
+            || context.log_line(tracked).is_some()
         {
             return None;
         }
-        let message = format!("{} is running in the background and is not registered", agent.title());
-        let time = agent.work_started().unwrap_or(project.settings.clock.now);
+        let message = DataFinding::Unregistered { agent: agent.title() };
+        let time = agent.work_started().unwrap_or(context.settings.clock.now);
         let register = Edit::Register { id: agent.id(), time, fields: fields(session, agent) };
-        let finding =
-            Raised::at_dispatch(Rule::UnregisteredAgent, id, session, agent, message)?.help(format!(
-                "register it, so that it can be reaped if it is forgotten\n{}",
-                reclaim::command(project, "register", &[&agent.id()])
-            ));
-        Some(finding.edit(format!("register {}", agent.title()), register, None))
+        let finding = RuleFinding::at_dispatch(Rule::UnregisteredAgent, id, session, agent, message)?
+            .help(DataAdvice::Register)
+            .exact(commands::registry_command(context, "register", &[&agent.id()]));
+        Some(finding.edit(FixSummary::Register { agent: agent.title() }, register, None))
     });
     findings.collect()
 }

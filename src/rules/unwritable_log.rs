@@ -1,21 +1,23 @@
 //! R6: a log that cannot be appended to.
 
-use super::{Raised, Rule};
-use crate::data::LOG;
-use crate::fingerprint::Fingerprint;
-use crate::place::Place;
-use crate::roster::Project;
+use super::rule_finding::RuleFinding;
+use crate::base::fingerprint::Fingerprint;
+use crate::base::location::Location;
+use crate::messages::{DataAdvice, DataFinding};
+use crate::model::Rule;
+use crate::roster::Context;
+use crate::store::LOG;
 
-pub fn check(project: &Project<'_>) -> Vec<Raised> {
-    let finding = project.data.and_then(|data| {
-        let message = format!("no teardown can be logged: {}", data.log.unwritable.as_ref()?);
-        let finding = Raised::new(
+pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
+    let finding = context.data.and_then(|data| {
+        let message = DataFinding::UnwritableLog { cause: data.log.unwritable.clone()? };
+        let finding = RuleFinding::new(
             Rule::UnwritableLog,
-            Place::file(&data.dir.join(LOG).into()),
+            Location::file(&data.dir.join(LOG).into()),
             Fingerprint::default(),
             message,
         );
-        Some(finding.help("make it a regular file that you may write to; until then nothing is reclaimed"))
+        Some(finding.help(DataAdvice::MakeLogWritable))
     });
     finding.into_iter().collect()
 }

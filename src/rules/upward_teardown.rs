@@ -1,27 +1,34 @@
 //! An agent that releases a peer or a superior.
 
-use super::{Raised, Rule};
-use crate::marker::SignalKind;
-use crate::roster::{Incident, Project};
-use crate::words;
+use super::rule_finding::RuleFinding;
+use crate::base::text;
+use crate::messages::{TranscriptAdvice, TranscriptFinding, TranscriptLabel};
+use crate::model::Rule;
+use crate::protocol::SignalKind;
+use crate::roster::{Context, Incident};
 
-pub fn check(project: &Project<'_>) -> Vec<Raised> {
-    let incidents = project.incidents().filter_map(|(root, session, incident)| {
-        let Incident::Upward { mark, speaker, target, name } = incident else { return None };
+pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
+    let incidents = context.incidents().filter_map(|(root, session, incident)| {
+        let Incident::Upward { site, speaker, target, name } = incident else { return None };
         let (by, of) = (&session.agents[*speaker], &session.agents[*target]);
-        let relation = if by.rank.level == of.rank.level { "its peer" } else { "its superior" };
-        let message = format!("{} cannot release {}, {relation}", by.title(), of.title());
-        let line = SignalKind::Teardown.line(&words::name(&of.handle()), "all_tasks_completed");
-        let finding =
-            Raised::in_transcript(Rule::UpwardTeardown, &mark.place, session.anchor(mark).and(name), message)
-                .about(root + speaker)
-                .agent(by.name())
-                .label("this has no effect")
-                .related(
-                    of.dispatch()
-                        .map(|step| (&step.mark.place, format!("{} is a P{}", of.title(), of.rank.level))),
-                );
-        Some(finding.help(format!("only an agent above P{} can say\n{line}", of.rank.level)))
+        let message = match by.rank.level == of.rank.level {
+            true => TranscriptFinding::ReleasesPeer { speaker: by.title(), target: of.title() },
+            false => TranscriptFinding::ReleasesSuperior { speaker: by.title(), target: of.title() },
+        };
+        let line = SignalKind::Teardown.line(&text::display_name(&of.handle()), "all_tasks_completed");
+        let finding = RuleFinding::in_transcript(
+            Rule::UpwardTeardown,
+            &site.location,
+            session.anchor(site).and(name),
+            message,
+        )
+        .about(root + speaker)
+        .agent(by.name())
+        .label(TranscriptLabel::NoEffect)
+        .related(of.dispatch_step().map(|step| {
+            (&step.site.location, TranscriptLabel::HasLevel { agent: of.title(), level: of.rank.level })
+        }));
+        Some(finding.help(TranscriptAdvice::OnlyFromAbove { level: of.rank.level }).exact(line))
     });
     incidents.collect()
 }

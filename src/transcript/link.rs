@@ -1,33 +1,37 @@
-//! Finds the dispatch that each agent's records belong to.
+//! Finds the dispatch that each `AgentLog` belongs to.
+//!
+//! Hosts record this link in different ways, so they are tried in order: the agent's id, the id of the dispatching
+//! call, and then a match key (the prompt, the name, the description). Afterwards each dispatch is completed with what
+//! its agent's own records say, and one that never started is dropped.
 
 use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::event::{Dispatch, Evidence, Kind};
-use super::stream::{Stream, digest};
-use crate::time::Time;
+use super::agent_log::{AgentLog, digest};
+use crate::base::time::Time;
+use crate::model::{Dispatch, EventKind, Evidence};
 
 /// One dispatch, however many forks repeat it.
-struct Known {
+struct KnownDispatch {
     call: String,
     id: String,
     time: Option<Time>,
     ended: Option<Time>,
-    clues: [Option<u64>; 3],
-    is_doubtful: bool,
+    match_keys: [Option<u64>; 3],
+    is_unconfirmed: bool,
     is_resume: bool,
     is_teammate: bool,
     is_background: bool,
     is_awaited: bool,
     tokens: Option<u64>,
-    /// The streams of its agent.
-    streams: Vec<usize>,
+    /// The positions of its agent's logs.
+    logs: Vec<usize>,
 }
 
-/// Sets each agent's `call`, or empties it, and completes or takes back each dispatch.
-pub fn link(streams: &mut [Stream]) {
-    let (mut known, places) = gather(streams);
+/// Sets each log's `call`, or empties it if no dispatch fits, and completes or drops each dispatch.
+pub fn link(logs: &mut [AgentLog]) {
+    let (mut known, positions) = gather(logs);
     let mut by_id = FxHashMap::default();
     for (index, call) in known.iter().enumerate().filter(|(_, call)| !call.id.is_empty()) {
         let first = by_id.entry(call.id.clone()).or_insert(index);
@@ -36,53 +40,53 @@ pub fn link(streams: &mut [Stream]) {
         }
     }
     let mut loose = Vec::new();
-    for (index, stream) in streams.iter().enumerate().filter(|(_, stream)| !stream.is_root()) {
-        let of_id = by_id.get(&stream.identity.id).copied();
-        let of_call = places.get(&stream.call).copied();
+    for (index, log) in logs.iter().enumerate().filter(|(_, log)| !log.is_root()) {
+        let of_id = by_id.get(&log.identity.id).copied();
+        let of_call = positions.get(&log.call).copied();
         match of_id.filter(|&call| !known[call].is_resume).or(of_call).or(of_id) {
-            Some(call) => known[call].streams.push(index),
-            None if stream.call.is_empty() => loose.push(index),
+            Some(call) => known[call].logs.push(index),
+            None if log.call.is_empty() => loose.push(index),
             None => {}
         }
     }
-    loose.sort_by_key(|&index| streams[index].started);
+    loose.sort_by_key(|&index| logs[index].started);
     for rank in 0..3 {
-        match_clues(&mut known, streams, &mut loose, rank);
+        match_by_key(&mut known, logs, &mut loose, rank);
     }
-    streams.iter_mut().for_each(|stream| stream.call.clear());
+    logs.iter_mut().for_each(|log| log.call.clear());
     for call in &known {
-        call.streams.iter().for_each(|&index| streams[index].call.clone_from(&call.call));
+        call.logs.iter().for_each(|&index| logs[index].call.clone_from(&call.call));
     }
-    complete(streams, &known, &places);
+    complete(logs, &known, &positions);
 }
 
-fn clues(clue: Option<u64>, name: &str, description: &str) -> [Option<u64>; 3] {
+fn match_keys(match_key: Option<u64>, name: &str, description: &str) -> [Option<u64>; 3] {
     let of = |text: &str| (!text.is_empty()).then(|| digest(text));
-    [clue, of(name), of(description)]
+    [match_key, of(name), of(description)]
 }
 
-fn gather(streams: &[Stream]) -> (Vec<Known>, FxHashMap<String, usize>) {
-    let (mut known, mut places) = (Vec::<Known>::new(), FxHashMap::default());
-    for stream in streams {
-        for event in stream.events.iter().flatten() {
-            let Kind::Dispatch(dispatch) = &event.kind else { continue };
-            let Some(call) = stream.calls.get(&dispatch.call) else { continue };
-            let place = *places.entry(dispatch.call.clone()).or_insert(known.len());
-            let copy = Known {
+fn gather(logs: &[AgentLog]) -> (Vec<KnownDispatch>, FxHashMap<String, usize>) {
+    let (mut known, mut positions) = (Vec::<KnownDispatch>::new(), FxHashMap::default());
+    for log in logs {
+        for event in log.events.iter().flatten() {
+            let EventKind::Dispatch(dispatch) = &event.kind else { continue };
+            let Some(call) = log.calls.get(&dispatch.call) else { continue };
+            let position = *positions.entry(dispatch.call.clone()).or_insert(known.len());
+            let copy = KnownDispatch {
                 call: dispatch.call.clone(),
                 id: dispatch.id.clone(),
-                time: event.mark.time,
+                time: event.site.time,
                 ended: call.ended,
-                clues: clues(call.clue, &dispatch.name, &dispatch.description),
-                is_doubtful: call.is_doubtful,
+                match_keys: match_keys(call.match_key, &dispatch.name, &dispatch.description),
+                is_unconfirmed: call.is_unconfirmed,
                 is_resume: call.is_resume,
                 is_teammate: call.is_teammate,
                 is_background: dispatch.is_background,
                 is_awaited: dispatch.is_awaited,
                 tokens: dispatch.tokens,
-                streams: Vec::new(),
+                logs: Vec::new(),
             };
-            match known.get_mut(place) {
+            match known.get_mut(position) {
                 None => known.push(copy),
                 // A fork may hold the result that the first copy lacks.
                 Some(first) if first.id.is_empty() && (first.is_awaited || !copy.id.is_empty()) => {
@@ -92,45 +96,47 @@ fn gather(streams: &[Stream]) -> (Vec<Known>, FxHashMap<String, usize>) {
             }
         }
     }
-    (known, places)
+    (known, positions)
 }
 
-/// Gives each stream to the earliest dispatch with the same clue that was not over before the stream began.
-fn match_clues(known: &mut [Known], streams: &[Stream], loose: &mut Vec<usize>, rank: usize) {
+/// Gives each unlinked log to the earliest dispatch that has the same key and had not ended before the log began.
+fn match_by_key(known: &mut [KnownDispatch], logs: &[AgentLog], loose: &mut Vec<usize>, rank: usize) {
     let mut open: Vec<usize> = (0..known.len()).collect();
-    open.retain(|&call| known[call].streams.is_empty() || known[call].is_teammate);
+    open.retain(|&call| known[call].logs.is_empty() || known[call].is_teammate);
     open.sort_by_key(|&call| known[call].time);
     let mut queues = FxHashMap::<(u64, bool), VecDeque<usize>>::default();
     for call in open {
-        let Some(clue) = known[call].clues[rank] else { continue };
-        queues.entry((clue, false)).or_default().push_back(call);
+        let Some(match_key) = known[call].match_keys[rank] else { continue };
+        queues.entry((match_key, false)).or_default().push_back(call);
         if known[call].id.is_empty() || known[call].is_teammate {
-            queues.entry((clue, true)).or_default().push_back(call);
+            queues.entry((match_key, true)).or_default().push_back(call);
         }
     }
     // Forks repeat an inline agent, and a teammate may have a file for each turn.
     let mut taken = FxHashMap::<(u64, Option<Time>), (usize, usize)>::default();
     loose.retain(|&index| {
-        let stream = &streams[index];
-        let identity = &stream.identity;
-        let Some(clue) = clues(stream.clue, &identity.name, &identity.description)[rank] else { return true };
-        if let Some(&(call, first)) = taken.get(&(clue, stream.started))
-            && streams[first].path != stream.path
-            && !stream.has_own_file
+        let log = &logs[index];
+        let identity = &log.identity;
+        let Some(match_key) = match_keys(log.match_key, &identity.name, &identity.description)[rank] else {
+            return true;
+        };
+        if let Some(&(call, first)) = taken.get(&(match_key, log.started))
+            && logs[first].path != log.path
+            && !log.has_own_file
         {
-            known[call].streams.push(index);
+            known[call].logs.push(index);
             return false;
         }
-        let Some(queue) = queues.get_mut(&(clue, !identity.id.is_empty())) else { return true };
+        let Some(queue) = queues.get_mut(&(match_key, !identity.id.is_empty())) else { return true };
         while let Some(&first) = queue.front() {
             let (call, has_rival) = (&mut known[first], queue.len() > 1);
-            let is_over = call.ended.zip(stream.started).is_some_and(|(ended, started)| {
-                ended < started || (ended == started && call.is_doubtful && has_rival)
+            let is_over = call.ended.zip(log.started).is_some_and(|(ended, started)| {
+                ended < started || (ended == started && call.is_unconfirmed && has_rival)
             });
-            let is_free = call.streams.is_empty() || (call.is_teammate && !has_rival);
-            if is_free && !(is_over && (has_rival || call.is_doubtful)) {
-                call.streams.push(index);
-                taken.insert((clue, stream.started), (first, index));
+            let is_free = call.logs.is_empty() || (call.is_teammate && !has_rival);
+            if is_free && !(is_over && (has_rival || call.is_unconfirmed)) {
+                call.logs.push(index);
+                taken.insert((match_key, log.started), (first, index));
                 return false;
             }
             queue.pop_front();
@@ -139,18 +145,19 @@ fn match_clues(known: &mut [Known], streams: &[Stream], loose: &mut Vec<usize>, 
     });
 }
 
-fn complete(streams: &mut [Stream], known: &[Known], places: &FxHashMap<String, usize>) {
-    let with_files: FxHashSet<String> = streams
-        .iter()
-        .filter(|stream| stream.has_own_file)
-        .map(|stream| stream.identity.id.clone())
-        .collect();
-    for index in 0..streams.len() {
-        let mut events = std::mem::take(&mut streams[index].events);
+fn complete(logs: &mut [AgentLog], known: &[KnownDispatch], positions: &FxHashMap<String, usize>) {
+    let with_files: FxHashSet<String> =
+        logs.iter().filter(|log| log.has_own_file).map(|log| log.identity.id.clone()).collect();
+    for index in 0..logs.len() {
+        let mut events = std::mem::take(&mut logs[index].events);
         for slot in &mut events {
-            let Some(Kind::Dispatch(dispatch)) = slot.as_mut().map(|event| &mut event.kind) else { continue };
-            let Some(call) = places.get(&dispatch.call).map(|&place| &known[place]) else { continue };
-            if call.is_doubtful && call.streams.is_empty() {
+            let Some(EventKind::Dispatch(dispatch)) = slot.as_mut().map(|event| &mut event.kind) else {
+                continue;
+            };
+            let Some(call) = positions.get(&dispatch.call).map(|&position| &known[position]) else {
+                continue;
+            };
+            if call.is_unconfirmed && call.logs.is_empty() {
                 *slot = None;
                 continue;
             }
@@ -161,15 +168,15 @@ fn complete(streams: &mut [Stream], known: &[Known], places: &FxHashMap<String, 
             if !call.id.is_empty() && with_files.contains(&call.id) {
                 dispatch.evidence = Evidence::Full;
             }
-            if let Some(&own) = call.streams.first() {
-                add_own_records(dispatch, &streams[own]);
+            if let Some(&own) = call.logs.first() {
+                add_own_records(dispatch, &logs[own]);
             }
         }
-        streams[index].events = events;
+        logs[index].events = events;
     }
 }
 
-fn add_own_records(dispatch: &mut Dispatch, own: &Stream) {
+fn add_own_records(dispatch: &mut Dispatch, own: &AgentLog) {
     if !own.identity.id.is_empty() {
         dispatch.id.clone_from(&own.identity.id);
     }

@@ -1,26 +1,25 @@
-//! A reader for each format, all giving the same events.
+//! What the readers of all formats share, and the readers that belong to no host.
+//!
+//! A `Candidate` is a file that may be a transcript. Once its `Format` is known it is a `SessionFile`. A host's reader
+//! turns each file into a `ParsedFile`, with an `AgentLog` for each agent that wrote to it, and `merge_files` joins
+//! those into one `Transcript`. `generic` reads chat JSON and event lines, and `plain_text` reads saved chats.
 
-mod claude;
-mod codex;
-mod content;
-mod event;
-mod family;
-mod generic;
-mod glance;
+mod agent_log;
+mod budget;
+mod candidate;
+pub mod content;
+pub mod generic;
 mod link;
-mod member;
-mod read;
-mod session;
-mod sniff;
-mod speech;
-mod stream;
-mod text;
-mod weave;
+pub mod marker_events;
+mod merge;
+pub mod plain_text;
+mod session_file;
 
-pub use codex::find_rollout;
-pub use event::{Anchor, Dispatch, Event, Evidence, Kind, Mark, Who};
-pub use family::{Family, group};
-pub use glance::{Pedigree, last_sign, lineage};
-pub use read::read;
-pub use session::{Bystander, Format, Transcript};
-pub use stream::Identity;
+pub use self::agent_log::{AgentLog, DispatchState, LineTime, OWN, Phase, digest};
+pub use self::candidate::{Candidate, Provenance, dedup_candidates};
+pub use self::content::tagged;
+pub use self::generic::{CHAT, OTHER_JSONL};
+pub use self::marker_events::Origin;
+pub use self::merge::{ParsedFile, merge_files};
+pub use self::plain_text::{Dialogue, TextLayout};
+pub use self::session_file::{Format, GroupKey, JsonLayout, SessionFile};

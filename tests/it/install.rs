@@ -100,8 +100,8 @@ fn agent_hooks_come_and_go_without_a_trace() {
     for (args, file, shipped) in [
         (&["claude"][..], SETTINGS, include_str!("../../hooks/hooks.json")),
         (&["claude", "--user"], "../home/.claude/settings.json", include_str!("../../hooks/hooks.json")),
-        (&["codex"], ".codex/hooks.json", include_str!("../../hooks/codex.json")),
-        (&["codex", "--user"], "../home/.codex/hooks.json", include_str!("../../hooks/codex.json")),
+        (&["codex"], ".codex/hooks.json", include_str!("../../src/hosts/codex/hooks.json")),
+        (&["codex", "--user"], "../home/.codex/hooks.json", include_str!("../../src/hosts/codex/hooks.json")),
     ] {
         let project = Project::new();
         let installed = project.run(&[&["install"], args].concat()).exits(0);

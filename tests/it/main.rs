@@ -1,5 +1,6 @@
 //! End-to-end tests: the built program, run in scratch projects.
 
+mod architecture;
 mod audit;
 mod baseline;
 mod chat;

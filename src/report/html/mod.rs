@@ -11,21 +11,25 @@ use askama::Template;
 use rustc_hash::FxHashMap;
 
 use self::bar::{Axis, Bar, Tick};
-use super::sessions::{self, Session, Totals, with_commas};
+use super::finding_text::{count_of, fix_offer, help_lines, label_text, path_and_line, severity_name};
+use super::options::Report;
+use super::sessions::{self, SessionReport, Totals, with_commas};
 use super::snippet::Quote;
-use super::{Report, Terminal, count_of, fix_offer, help_lines, level, path_and_line, summary};
-use crate::finding::{Finding, Severity};
-use crate::place::Place;
-use crate::words::{self, count, inert};
+use super::summary;
+use super::terminal::Terminal;
+use crate::base::location::Location;
+use crate::base::text::{self, escape_controls, printable};
+use crate::messages::{AnyMessage, AuditText, Count, Noun, PageText, RuleSummary};
+use crate::model::{Finding, Severity};
 
-/// In a longer report, sessions with no finding start folded.
+/// In a longer report, sessions with no finding start collapsed.
 const FEW_SESSIONS: usize = 12;
 
 #[derive(Template)]
 #[template(path = "page.html")]
 struct Page {
-    made: String,
-    verdict: String,
+    made: PageText,
+    conclusion: String,
     remarks: Vec<String>,
     tiles: Vec<Tile>,
     filters: Vec<Filter>,
@@ -34,13 +38,13 @@ struct Page {
 
 struct Tile {
     value: String,
-    name: &'static str,
+    name: AnyMessage,
     tone: &'static str,
 }
 
 struct Filter {
     rule: &'static str,
-    summary: &'static str,
+    summary: RuleSummary,
     level: &'static str,
     count: usize,
 }
@@ -52,17 +56,17 @@ struct Section {
     tone: &'static str,
     is_open: bool,
     ticks: Vec<Tick>,
-    rows: Vec<Row>,
+    rows: Vec<TimelineRow>,
     cards: Vec<Card>,
 }
 
-struct Row {
+struct TimelineRow {
     id: String,
     name: String,
     level: i32,
     depth: u32,
     bar: Bar,
-    /// The number and level of each of its findings.
+    /// The number and severity of each of its findings.
     pins: Vec<(usize, &'static str)>,
 }
 
@@ -73,13 +77,13 @@ struct Card {
     message: String,
     /// The id of the first row that it is pinned on.
     row: Option<String>,
-    places: Vec<Excerpt>,
+    locations: Vec<Excerpt>,
     help: Vec<(String, bool)>,
     fix: Option<String>,
 }
 
 struct Excerpt {
-    place: String,
+    location: String,
     label: String,
     quote: Option<Quote>,
 }
@@ -88,9 +92,9 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let report = &Report { terminal: Terminal::PLAIN, ..*report };
     let (mut sessions, loose) = sessions::join(report.outcome);
     sessions::sort_worst_first(&mut sessions);
-    let totals = Totals::of(&sessions);
+    let totals = Totals::new(&sessions);
     let session_count = sessions.len();
-    sessions.retain(|session| !session.view.agents.is_empty() || !session.findings.is_empty());
+    sessions.retain(|session| !session.summary.agents.is_empty() || !session.findings.is_empty());
 
     let mut sections = Vec::with_capacity(sessions.len() + 1);
     let mut next_number = 1;
@@ -101,20 +105,24 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         next_number += session.findings.len();
     }
     if !loose.is_empty() {
-        let section = Section { title: "Other files".to_owned(), ..Section::listing(&loose, next_number) };
+        let section =
+            Section { title: PageText::OtherFiles.to_string(), ..Section::listing(&loose, next_number) };
         sections.insert(sessions.partition_point(|session| !session.findings.is_empty()), section);
     }
 
     let leaked = sections.iter().flat_map(|section| &section.rows).filter(|row| row.bar.has_leaked).count();
-    let problems =
-        report.outcome.problems.iter().map(|problem| format!("Error: {}", inert(&problem.to_string())));
+    let problems = report
+        .outcome
+        .problems
+        .iter()
+        .map(|problem| PageText::Problem { error: printable(problem) }.to_string());
     let filters =
         sessions::rules_by_weight(&report.outcome.findings).into_iter().map(|(rule, severity, count)| {
-            Filter { rule: rule.name(), summary: rule.summary(), level: level(severity), count }
+            Filter { rule: rule.name(), summary: rule.summary(), level: severity_name(severity), count }
         });
     let page = Page {
-        made: report.settings.zone.show(report.settings.clock.now),
-        verdict: summary::verdict(report).trim_end().to_owned(),
+        made: PageText::Made { time: report.settings.zone.show(report.settings.clock.now) },
+        conclusion: summary::conclusion(report).trim_end().to_owned(),
         remarks: problems.chain(summary::notes(report)).collect(),
         tiles: tiles(&report.outcome.findings, &totals, session_count, leaked),
         filters: filters.collect(),
@@ -131,15 +139,17 @@ fn tiles(findings: &[Finding], totals: &Totals, sessions: usize, leaked: usize) 
         tone: if number > 0 { tone } else { "" },
     };
     let mut tiles = vec![
-        tile(leaked as u64, "Leaked agents", "leak"),
-        tile(count_of(Severity::Error, findings) as u64, "Errors", "error"),
-        tile(count_of(Severity::Warning, findings) as u64, "Warnings", "warning"),
-        tile(sessions as u64, "Sessions", ""),
-        tile(totals.agents as u64, "Agents", ""),
-        tile(totals.deepest.into(), "Deepest nesting", ""),
+        tile(leaked as u64, PageText::LeakedAgents.into(), "leak"),
+        tile(count_of(Severity::Error, findings) as u64, PageText::Errors.into(), "error"),
+        tile(count_of(Severity::Warning, findings) as u64, PageText::Warnings.into(), "warning"),
+        tile(sessions as u64, AuditText::Sessions.into(), ""),
+        tile(totals.agents as u64, AuditText::Agents.into(), ""),
+        tile(totals.deepest.into(), PageText::DeepestNesting.into(), ""),
     ];
-    let spent =
-        [(totals.abandoned_tokens, "Tokens, abandoned"), (totals.recursive_tokens, "Tokens, recursive")];
+    let spent = [
+        (totals.abandoned_tokens, PageText::AbandonedTokens.into()),
+        (totals.recursive_tokens, PageText::RecursiveTokens.into()),
+    ];
     tiles.extend(
         spent.into_iter().filter(|(tokens, _)| *tokens > 0).map(|(tokens, name)| tile(tokens, name, "")),
     );
@@ -152,27 +162,31 @@ impl Section {
         Self {
             title: String::new(),
             subtitle: String::new(),
-            tally: if findings.is_empty() { "clean".to_owned() } else { count(findings.len(), "finding") },
-            tone: worst.map_or("clean", level),
+            tally: if findings.is_empty() {
+                PageText::Clean.to_string()
+            } else {
+                Count(findings.len(), Noun::Finding).to_string()
+            },
+            tone: worst.map_or("clean", severity_name),
             is_open: worst.is_some(),
             ticks: Vec::new(),
             rows: Vec::new(),
             cards: findings
                 .iter()
                 .zip(first_number..)
-                .map(|(finding, number)| Card::of(finding, number))
+                .map(|(finding, number)| Card::new(finding, number))
                 .collect(),
         }
     }
 
-    fn timeline(report: &Report, session: &Session, position: usize, first_number: usize) -> Self {
-        let view = session.view;
+    fn timeline(report: &Report, session: &SessionReport, position: usize, first_number: usize) -> Self {
+        let summary = session.summary;
         let mut section = Self::listing(&session.findings, first_number);
         let cards: FxHashMap<_, _> =
             session.findings.iter().map(|finding| finding.fingerprint).zip(0..).collect();
-        let axis = Axis::of(view);
+        let axis = Axis::new(summary);
         for (index, _) in session.depth_first() {
-            let (agent, findings) = (&view.agents[index], &session.agent_findings[index]);
+            let (agent, findings) = (&summary.agents[index], &session.agent_findings[index]);
             let id = format!("agent-{position}-{index}");
             let pin = |finding: &&Finding| {
                 let card: &mut Card = section.cards.get_mut::<usize>(*cards.get(&finding.fingerprint)?)?;
@@ -180,14 +194,14 @@ impl Section {
                 Some((card.number, card.level))
             };
             let pins = findings.iter().filter_map(pin).collect();
-            let bar = Bar::of(agent, findings, &axis, &report.settings.zone);
-            let (name, level, depth) = (words::name(&agent.name), agent.level, agent.depth);
-            section.rows.push(Row { id, name, level, depth, bar, pins });
+            let bar = Bar::new(agent, findings, &axis, &report.settings.zone);
+            let (name, level, depth) = (text::display_name(&agent.name), agent.level, agent.depth);
+            section.rows.push(TimelineRow { id, name, level, depth, bar, pins });
         }
         let path = session.path_unless_titled().map(|path| format!(" · {path}")).unwrap_or_default();
         Self {
             title: session.title(report),
-            subtitle: format!("{} · {}{path}", count(view.agents.len(), "agent"), view.format.name()),
+            subtitle: format!("{} · {}{path}", Count(summary.agents.len(), Noun::Agent), summary.format),
             ticks: axis.ticks(),
             ..section
         }
@@ -195,21 +209,23 @@ impl Section {
 }
 
 impl Card {
-    fn of(finding: &Finding, number: usize) -> Self {
-        let excerpt = |place: &Place, label: &str| Excerpt {
-            place: path_and_line(place),
-            label: inert(label).into_owned(),
-            quote: Quote::of(place),
+    fn new(finding: &Finding, number: usize) -> Self {
+        let excerpt = |location: &Location, label: &str| Excerpt {
+            location: path_and_line(location),
+            label: escape_controls(label).into_owned(),
+            quote: Quote::new(location),
         };
-        let mut places = vec![excerpt(&finding.place, &finding.label)];
-        places.extend(finding.related.iter().map(|related| excerpt(&related.place, &related.message)));
+        let mut locations = vec![excerpt(&finding.location, &label_text(finding))];
+        locations.extend(
+            finding.related.iter().map(|related| excerpt(&related.location, &related.message.to_string())),
+        );
         Self {
             number,
             rule: finding.rule.name(),
-            level: level(finding.severity),
-            message: inert(&finding.message).into_owned(),
+            level: severity_name(finding.severity),
+            message: printable(&finding.message),
             row: None,
-            places,
+            locations,
             help: help_lines(finding).collect(),
             fix: fix_offer(finding),
         }

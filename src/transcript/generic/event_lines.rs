@@ -1,12 +1,11 @@
 //! One object for each step of the protocol, for frameworks that have no reader of their own.
 
-use super::{Log, is_yes};
+use super::buffer::{EventBuffer, is_yes};
+use crate::base::text;
 use crate::json::Json;
-use crate::marker::{Signal, SignalKind, name};
-use crate::place::Place;
-use crate::transcript::event::{Dispatch, Evidence, Kind, Who};
-use crate::transcript::speech::Origin;
-use crate::words;
+use crate::model::{AgentRef, Dispatch, EventKind, Evidence};
+use crate::protocol::{Signal, SignalKind, name};
+use crate::transcript::marker_events::Origin;
 
 #[derive(Debug, Clone, Copy)]
 enum Verb {
@@ -19,8 +18,8 @@ enum Verb {
 }
 
 fn verb_of(record: Json<'_>) -> Option<Verb> {
-    record.pick(["event", "type"]).into_iter().find_map(|word| {
-        let word = word.word().filter(|word| word.len() < 32)?;
+    record.get_many(["event", "type"]).into_iter().find_map(|word| {
+        let word = word.non_blank().filter(|word| word.len() < 32)?;
         Some(match &*word.trim().to_ascii_lowercase().replace(['-', '_', ' '], "") {
             "dispatch" | "dispatched" | "dispatchtask" | "dispatchedtask" => Verb::Dispatch,
             "activity" | "heartbeat" => Verb::Activity,
@@ -36,16 +35,16 @@ fn verb_of(record: Json<'_>) -> Option<Verb> {
 }
 
 pub fn recognises(record: Json<'_>) -> bool {
-    verb_of(record).is_some() && record.any(["agent", "agent_id", "to", "target"]).exists()
+    verb_of(record).is_some() && record.first_of(["agent", "agent_id", "to", "target"]).exists()
 }
 
 /// A list, or a string with commas.
 fn names(value: Json<'_>) -> Vec<String> {
-    let words = value.items().chain([value]).filter_map(Json::word);
+    let words = value.items().chain([value]).filter_map(Json::non_blank);
     let split = |word: &str| -> Vec<String> {
         word.trim_matches(['[', ']'])
             .split([',', '，'])
-            .map(words::headline)
+            .map(text::first_line)
             .filter(|name| !name.is_empty())
             .collect()
     };
@@ -53,62 +52,62 @@ fn names(value: Json<'_>) -> Vec<String> {
 }
 
 fn outranks(to: Json<'_>, agent: Json<'_>) -> bool {
-    name::label(&to.text()).zip(name::label(&agent.text())).is_some_and(|(to, agent)| to >= agent)
+    name::declared_level(&to.text())
+        .zip(name::declared_level(&agent.text()))
+        .is_some_and(|(to, agent)| to >= agent)
 }
 
-pub fn take(record: Json<'_>, at: &Origin<'_>, log: &mut Log<'_>) {
+pub fn take(record: Json<'_>, at: &Origin<'_>, buffer: &mut EventBuffer<'_>) {
     let Some(verb) = verb_of(record) else { return };
-    let (agent, to) = (record.any(["agent", "agent_id"]), record.any(["to", "target"]));
-    let by = record.any(["by", "parent", "from"]);
+    let (agent, to) = (record.first_of(["agent", "agent_id"]), record.first_of(["to", "target"]));
+    let by = record.first_of(["by", "parent", "from"]);
     let (subject, speaker) = match verb {
-        // An agent returns to its parent, and is rotated to its successor: neither is the one meant.
+        // In these events `to` is the parent or the successor, so `agent` is the subject.
         Verb::Return | Verb::Rotate if agent.exists() && to.exists() && outranks(to, agent) => (agent, by),
         _ if to.exists() => (to, agent.or(by)),
         _ => (agent, by),
     };
-    let speaker = speaker.word().map_or(Who::Root, |name| Who::Named(words::headline(&name)));
+    let speaker = speaker.non_blank().map_or(AgentRef::Root, |name| AgentRef::Named(text::first_line(&name)));
     let targets = names(subject);
-    let verb_word = record.any(["event", "type"]).text();
+    let verb_word = record.first_of(["event", "type"]).text();
     // The line is shown as it was written, and its fingerprint rests only on what it means.
     let written = if record.raw().contains('\n') {
         Json::compact(record.raw()).into()
     } else {
         std::borrow::Cow::from(record.raw())
     };
-    let push = |log: &mut Log<'_>, name: &str, kind| {
-        let position = log.push(&speaker, at, &format!("{verb_word} {name}"), kind);
-        if let Some(event) = &mut log.events[position] {
-            event.mark.place = Place::line(at.path, at.line).quoting_all(&written);
-        }
+    let push = |buffer: &mut EventBuffer<'_>, name: &str, kind| {
+        buffer.push(&speaker, at, &format!("{verb_word} {name}"), &written, kind);
     };
     if let Verb::Signal(kind) = verb {
-        let [reason, next_task, descendants] = record.pick(["reason", "next_task", "descendants"]);
-        let (reason, next_task, descendants) = (reason.owned(), next_task.owned(), names(descendants));
+        let [reason, next_task, descendants] = record.get_many(["reason", "next_task", "descendants"]);
+        let (reason, next_task, descendants) =
+            (reason.non_blank_string(), next_task.non_blank_string(), names(descendants));
         let quoted = targets.join(", ");
-        let faults = kind.lacks(|key| record.get(key).word().is_some() || record.get(key).is_array());
+        let faults = kind.lacks(|key| record.get(key).non_blank().is_some() || record.get(key).is_array());
         let signal = Signal { kind, targets, descendants, reason, next_task, faults };
-        push(log, &quoted, Kind::Signal(Box::new(signal)));
+        push(buffer, &quoted, EventKind::Signal(Box::new(signal)));
     } else {
         for name in targets {
             let kind = match verb {
-                Verb::Dispatch => Kind::Dispatch(Box::new(Dispatch {
+                Verb::Dispatch => EventKind::Dispatch(Box::new(Dispatch {
                     name: name.clone(),
-                    is_background: is_yes(record.any(["background", "run_in_background"])),
+                    is_background: is_yes(record.first_of(["background", "run_in_background"])),
                     evidence: Evidence::Full,
                     ..Dispatch::default()
                 })),
-                Verb::Return => Kind::Returned(Who::Named(name.clone())),
-                Verb::Accept => Kind::Accepted(Who::Named(name.clone())),
-                Verb::Rotate => Kind::Rotation { outgoing: Some(name.clone()), is_certain: true },
+                Verb::Return => EventKind::Returned(AgentRef::Named(name.clone())),
+                Verb::Accept => EventKind::Accepted(AgentRef::Named(name.clone())),
+                Verb::Rotate => EventKind::Rotation { outgoing: Some(name.clone()), is_certain: true },
                 Verb::Activity | Verb::Signal(_) => {
-                    log.see(&name, at);
+                    buffer.see(&name, at);
                     continue;
                 }
             };
-            push(log, &name, kind);
+            push(buffer, &name, kind);
         }
     }
-    if let Who::Named(name) = &speaker {
-        log.see(name, at);
+    if let AgentRef::Named(name) = &speaker {
+        buffer.see(name, at);
     }
 }

@@ -1,0 +1,67 @@
+//! Which registered agents are still at work, for the registry commands and the hooks.
+
+use super::session_set::{SessionSet, date_state_files};
+use crate::base::time::Time;
+use crate::fix::reclaim;
+use crate::model::{Fix, Settings};
+use crate::roster::Expiry;
+use crate::store::Snapshot;
+
+pub struct AgentStatus {
+    pub record: usize,
+    pub last_activity: Option<Time>,
+    pub is_stale: bool,
+}
+
+/// Loads every transcript that could show a registered agent at work.
+fn load_for_liveness<'a>(snapshot: &mut Snapshot, settings: &'a Settings) -> SessionSet<'a> {
+    date_state_files(snapshot);
+    let mut set = SessionSet::empty(true, settings);
+    set.load_named_transcripts(snapshot);
+    if set
+        .context(Some(snapshot))
+        .tracked_agents
+        .iter()
+        .any(|tracked| tracked.has_record_or_state_file() && tracked.expiry.is_some())
+    {
+        set.load_project_transcripts(&snapshot.dir);
+    }
+    set
+}
+
+/// The status of each registered agent, in the registry's order.
+pub fn agent_statuses(snapshot: &mut Snapshot, settings: &Settings) -> Vec<AgentStatus> {
+    let set = load_for_liveness(snapshot, settings);
+    let context = set.context(Some(snapshot));
+    let statuses = context.tracked_agents.iter().filter_map(|tracked| {
+        Some(AgentStatus {
+            record: tracked.record?.0,
+            last_activity: tracked.activity.latest,
+            is_stale: tracked.expiry.is_some(),
+        })
+    });
+    let mut statuses: Vec<AgentStatus> = statuses.collect();
+    statuses.sort_by_key(|status| status.record);
+    statuses
+}
+
+/// A fix for each agent that has expired or whose session has ended, whichever rules are switched on.
+pub fn reapable(snapshot: &mut Snapshot, settings: &Settings) -> Vec<Fix> {
+    let set = load_for_liveness(snapshot, settings);
+    let context = set.context(Some(snapshot));
+    let fixes = context
+        .tracked_agents
+        .iter()
+        .enumerate()
+        .filter(|(_, tracked)| tracked.has_record_or_state_file())
+        .filter_map(|(id, tracked)| {
+            let reason = match (tracked.record, tracked.expiry) {
+                (Some((_, record)), _) if record.is_host_gone => "host_gone",
+                (Some(_), Some(expiry)) => expiry.reason(),
+                (None, Some(Expiry::Idle(_))) => "orphan_reap",
+                _ => return None,
+            };
+            Some(reclaim::fix(&context, &[id], reason))
+        });
+    fixes.collect()
+}

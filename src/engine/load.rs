@@ -1,0 +1,60 @@
+//! Reads a `FileGroup` into a `Session`.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use crate::discover::{FileGroup, Pairing};
+use crate::model::Settings;
+use crate::roster::Session;
+
+pub struct SessionSource {
+    pub group: FileGroup,
+    key: String,
+}
+
+pub struct LoadedSession {
+    pub source: SessionSource,
+    /// None for chat JSON that turned out to be no transcript.
+    pub session: Option<Session>,
+    pub started: SystemTime,
+}
+
+impl SessionSource {
+    pub fn new(group: FileGroup, pairing: &mut Pairing) -> Self {
+        Self { key: pairing.key_of(group.root()), group }
+    }
+
+    pub fn read(self, settings: &Settings) -> LoadedSession {
+        let started = SystemTime::now();
+        LoadedSession { session: self.session(settings), source: self, started }
+    }
+
+    pub fn session(&self, settings: &Settings) -> Option<Session> {
+        self.session_ending_in(None, settings)
+    }
+
+    pub fn session_ending_in(&self, last_message: Option<&str>, settings: &Settings) -> Option<Session> {
+        let mut transcript = self.group.read(settings)?;
+        if let Some(words) = last_message {
+            transcript.add_last_message(words, settings);
+        }
+        let unselected =
+            self.group.candidates().filter(|file| !file.is_selected).map(|file| &file.source.path);
+        let unselected_forks: Vec<Arc<Path>> =
+            unselected.filter(|path| transcript.forks.contains(path)).cloned().collect();
+        Some(Session { unselected_forks, ..Session::build(transcript, self.key.clone(), settings) })
+    }
+
+    /// File systems keep coarse times, so a write just before the read also counts as a change.
+    pub fn has_changed_since(&self, started: SystemTime) -> bool {
+        let is_newer = |modified: SystemTime| {
+            started.duration_since(modified).is_ok_and(|lead| lead.as_millis() < 20)
+                || (modified > started && modified <= SystemTime::now())
+        };
+        self.group.candidates().all(|file| file.source.is_on_disk())
+            && self.group.candidates().any(|file| {
+                file.source.path.metadata().and_then(|metadata| metadata.modified()).is_ok_and(is_newer)
+            })
+    }
+}

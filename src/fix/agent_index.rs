@@ -1,0 +1,83 @@
+//! `AgentIndex`: builds the cleanup of an agent that is named by its id, for the registry commands and the hooks.
+
+use rustc_hash::FxHashMap;
+
+use super::change_builder::ChangeBuilder;
+use crate::base::time::{Clock, Duration, MINUTE};
+use crate::model::Reclaim;
+use crate::protocol::normalise;
+use crate::store::{Release, Snapshot};
+
+/// What a data directory holds of each id, besides its records.
+pub struct AgentIndex<'a> {
+    snapshot: &'a Snapshot,
+    state_files: FxHashMap<String, usize>,
+    releases: FxHashMap<String, &'a Release>,
+}
+
+impl<'a> AgentIndex<'a> {
+    pub fn new(snapshot: &'a Snapshot) -> Self {
+        let files = snapshot.state_files.iter().enumerate();
+        let state_files =
+            files.filter_map(|(at, file)| Some((normalise(file.agent.as_ref()?), at))).collect();
+        let mut releases: FxHashMap<String, &Release> = FxHashMap::default();
+        for release in &snapshot.log.releases {
+            let latest = releases.entry(normalise(&release.agent)).or_insert(release);
+            if release.time >= latest.time {
+                *latest = release;
+            }
+        }
+        Self { snapshot, state_files, releases }
+    }
+
+    /// Found among the files that exist, so that an id is never made into a path.
+    pub fn state_file(&self, id: &str) -> Option<usize> {
+        self.state_files.get(&normalise(id)).copied()
+    }
+
+    pub fn latest_release(&self, id: &str) -> Option<&'a Release> {
+        self.releases.get(&normalise(id)).copied()
+    }
+
+    /// The cleanup of a record, or nothing for one that has no id.
+    pub fn reclaim_record(&self, position: usize, reason: &str) -> Option<Reclaim> {
+        let record = &self.snapshot.registry.records[position];
+        let id = record.id.as_deref()?;
+        let is_its_own = |release: &Release| {
+            let session = release.session_id.as_deref().zip(record.session_id.as_deref());
+            record.dispatched.is_some_and(|time| release.time >= time) && session.is_none_or(|(a, b)| a == b)
+        };
+        Some(Reclaim {
+            agent: id.to_owned(),
+            reason: reason.to_owned(),
+            record: Some(position),
+            state_file: self.state_file(id),
+            is_logged: self.latest_release(id).is_some_and(is_its_own),
+        })
+    }
+
+    /// The cleanup of an id, registered or not. One that repeats the last is not logged again.
+    pub fn reclaim(
+        &self,
+        builder: &ChangeBuilder<'_>,
+        id: &str,
+        reason: &str,
+        clock: Clock,
+        ceiling: Option<Duration>,
+    ) -> Reclaim {
+        if let Some(reclaim) =
+            builder.records_of(id).last().and_then(|&record| self.reclaim_record(record, reason))
+        {
+            return reclaim;
+        }
+        let state_file = self.state_file(id);
+        let is_repeat = |release: &Release| match state_file {
+            Some(file) => self.snapshot.state_files[file].time.duration_since(release.time) <= MINUTE,
+            None => {
+                *release.reason == *reason || ceiling.is_none_or(|limit| clock.since(release.time) <= limit)
+            }
+        };
+        let is_logged = self.latest_release(id).is_some_and(is_repeat);
+        Reclaim { agent: id.to_owned(), reason: reason.to_owned(), record: None, state_file, is_logged }
+    }
+}

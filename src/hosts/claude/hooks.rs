@@ -1,0 +1,93 @@
+//! Claude Code's hooks, and its settings for them.
+
+use std::path::{Path, PathBuf};
+
+use super::layout::{self, AGENT_PREFIX, INFO, SUBAGENTS};
+use super::messages::ClaudeMessage;
+use super::meta;
+use crate::base::paths;
+use crate::hosts::hooks::{HookEvent, HookOutput, Hooks, InstallScope, Reply, SettingsFile};
+use crate::hosts::wire;
+use crate::json::Json;
+use crate::messages::{AnyMessage, PayloadFault, Result};
+use crate::model::Identity;
+use crate::store;
+
+pub struct ClaudeHooks;
+
+impl Hooks for ClaudeHooks {
+    fn decode(&self, payload: Json<'_>) -> Result<HookEvent, PayloadFault> {
+        let event = wire::decode(payload)?;
+        let [input, response, tasks] = payload.get_many(["tool_input", "tool_response", "background_tasks"]);
+        let running = tasks.items().filter(|task| task.get("status").text() == "running");
+        // The payload's folder follows the agent's `cd`, and the registry must not.
+        let project = std::env::var_os("CLAUDE_PROJECT_DIR").filter(|dir| !dir.is_empty());
+        Ok(HookEvent {
+            project: project.map(PathBuf::from).or(event.project),
+            child: wire::child(input, response),
+            is_resume: input.get("resume").non_blank().is_some(),
+            has_child_returned: response.get("status").text() == "completed",
+            running: running.filter_map(|task| task.get("id").non_blank_string()).collect(),
+            ..event
+        })
+    }
+
+    fn encode(&self, reply: Reply) -> HookOutput {
+        wire::encode(reply)
+    }
+
+    /// The native installer names each binary after its version, and npm's program is a script.
+    fn is_program(&self, path: &Path) -> bool {
+        paths::stem_and_extension(path).0 == INFO.id
+            || paths::folder_of(path).ends_with("claude/versions")
+            || path.ends_with("claude-code/cli.js")
+    }
+
+    /// A payload's transcript is always the session's own.
+    fn ancestors(&self, event: &HookEvent, agent_id: &str) -> Vec<Identity> {
+        event.transcript.as_deref().map_or_else(Vec::new, |session| meta::ancestors(session, agent_id))
+    }
+
+    fn agent_file(&self, event: &HookEvent, agent_id: &str) -> Option<PathBuf> {
+        let session = event.transcript.as_deref().filter(|_| store::is_file_safe(agent_id))?;
+        Some(layout::session_folder(session).join(SUBAGENTS).join(format!("{AGENT_PREFIX}{agent_id}.jsonl")))
+    }
+
+    /// The plugin's layout fixes this file's name.
+    fn definitions(&self) -> &'static str {
+        include_str!("../../../hooks/hooks.json")
+    }
+
+    fn settings_files(&self, scope: InstallScope, project: &Path) -> Vec<PathBuf> {
+        match scope {
+            InstallScope::User => INFO.home().map(|home| home.join("settings.json")).into_iter().collect(),
+            InstallScope::Project => ["settings.json", "settings.local.json"]
+                .map(|name| project.join(INFO.home_folder).join(name))
+                .into(),
+        }
+    }
+
+    fn switched_off(&self, files: &[SettingsFile]) -> Option<AnyMessage> {
+        let (file, is_off) =
+            files.iter().rev().find_map(|file| Some((file, file.values.get("disableAllHooks")?)))?;
+        (*is_off == true).then(|| ClaudeMessage::HooksDisabled { file: (&file.path).into() }.into())
+    }
+
+    fn enables_plugin(&self, file: &SettingsFile) -> bool {
+        let plugins = file.values.get("enabledPlugins").and_then(serde_json::Value::as_object);
+        plugins.into_iter().flatten().any(|(name, is_on)| name.starts_with("teardown@") && *is_on == true)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_way_of_installing_it_is_recognised() {
+        for program in ["/opt/claude/versions/2.1.3", "/lib/claude-code/cli.js", "/bin/claude.exe"] {
+            assert!(ClaudeHooks.is_program(Path::new(program)), "{program}");
+        }
+        assert!(!ClaudeHooks.is_program(Path::new("/home/.claude/launch.sh")));
+    }
+}

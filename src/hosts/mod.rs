@@ -1,0 +1,34 @@
+//! The agent programs that are supported. Each has a folder here, and no code outside this folder names one.
+//!
+//! A `Host` recognises and reads its own files and finds its saved sessions. If it has `Hooks`, it also turns a hook's
+//! payload into a `HookEvent` and a `Reply` into its own output, and says where its hooks are installed. A host only
+//! translates: every decision is made by shared code.
+
+mod claude;
+mod codex;
+mod files;
+mod hooks;
+mod host;
+mod scope;
+mod wire;
+
+pub use self::files::is_session_file;
+pub use self::hooks::{HookEvent, HookKind, InstallScope, Reply, SettingsFile};
+pub use self::host::{HookHost, Host};
+pub use self::scope::Scope;
+
+pub static HOSTS: &[&dyn Host] = &[&claude::Claude, &codex::Codex];
+
+/// The hosts that can run hooks.
+pub fn with_hooks() -> impl Iterator<Item = HookHost> + Clone {
+    HOSTS.iter().filter_map(|host| Some(HookHost { info: host.info(), hooks: host.hooks()? }))
+}
+
+pub fn titles() -> Vec<&'static str> {
+    HOSTS.iter().map(|host| host.info().title).collect()
+}
+
+/// The environment variables that move the hosts' folders.
+pub fn home_variables() -> Vec<&'static str> {
+    HOSTS.iter().map(|host| host.info().home_variable).collect()
+}

@@ -1,0 +1,30 @@
+//! What the hooks tell the model and the user.
+
+use super::define::messages;
+use super::protocol_rules::Breach;
+use super::values::{Count, List, Name, Title};
+
+messages! {
+    pub enum HookMessage {
+        DispatchNotAllowed { caller: Title, child: Title, breach: Breach } =>
+            "teardown: {caller} may not dispatch {child}: {breach}.",
+        DispatchDenied { caller: Title, child: Title, breach: Breach } =>
+            "teardown: {caller} may not dispatch {child}: {breach}. \
+             Do this work yourself, or hand it back to your lead.",
+        OneStale { name: Name } =>
+            "teardown: 1 agent has gone stale: {name}. Check on each, and give it work or release it. \
+             `teardown reap` reclaims those that are gone.",
+        SeveralStale { agents: Count, names: List<Name> } =>
+            "teardown: {agents} have gone stale: {names}. Check on each, and give it work or release it. \
+             `teardown reap` reclaims those that are gone.",
+        BeforeYouFinish { finding: String, help: String } => "teardown: {finding}. Before you finish, {help}",
+        SessionEnded { faults: Count, lines: String, word: String } =>
+            "teardown: this session ended with {faults}\n{lines}To see where, run: teardown check {word}",
+    }
+
+    pub enum PayloadFault {
+        Empty => "it is empty",
+        NotObject => "it is not a JSON object",
+        NoKey { key: &'static str } => "it has no `{key}`",
+    }
+}

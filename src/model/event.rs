@@ -1,0 +1,127 @@
+//! `Event`: one thing that an agent said or did. Every reader gives these, so each rule is written once.
+
+use crate::base::fingerprint::Fingerprint;
+use crate::base::location::Location;
+use crate::base::time::Time;
+use crate::protocol::{Review, Signal};
+
+#[derive(Debug, Clone)]
+pub struct Event {
+    pub speaker: AgentRef,
+    pub site: Site,
+    pub kind: EventKind,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum AgentRef {
+    Root,
+    /// The exact `call`, `id` or `name` of an earlier dispatch. An event about an unknown one is ignored.
+    Id(String),
+    /// A name as people write it. One that matches no dispatch is still an agent.
+    Named(String),
+}
+
+/// Where and when an event happened.
+#[derive(Debug, Clone)]
+pub struct Site {
+    pub location: Location,
+    pub time: Option<Time>,
+    pub anchor: Anchor,
+    /// In a code fence: it can clear a finding and never raises one.
+    pub is_fenced: bool,
+}
+
+/// What a finding's fingerprint is computed from. It never includes a line number.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Anchor {
+    /// A hash of the record's own id, so a fork's copy has the same anchor.
+    Id(Fingerprint),
+    /// A hash of the words, and of how often they came earlier in the file.
+    Words(Fingerprint),
+}
+
+#[derive(Debug, Clone)]
+pub enum EventKind {
+    /// The speaker dispatched an agent.
+    Dispatch(Box<Dispatch>),
+    /// The speaker did something. `in_flight` means that its records end inside a tool call or model call.
+    Active {
+        in_flight: bool,
+    },
+    Returned(AgentRef),
+    /// The agent started working again.
+    Resumed(AgentRef),
+    /// Stopped, interrupted or shut down by the host.
+    Stopped(AgentRef),
+    /// The agent was closed, which frees its slot and stops it.
+    Closed(AgentRef),
+    /// `is_work` is false for a signal or a request to shut down.
+    Message {
+        to: AgentRef,
+        is_work: bool,
+    },
+    Signal(Box<Signal>),
+    Review(Box<Review>),
+    /// An acceptance that the format states outright, with no words to interpret.
+    Accepted(AgentRef),
+    /// Words that announce a rotation. They count if the P10 said them, which `is_certain` says is known.
+    Rotation {
+        outgoing: Option<String>,
+        is_certain: bool,
+    },
+    /// A `[P10-…]` tag.
+    Directing,
+    /// The user's `/pua:p9`.
+    LeadCommand {
+        arguments: String,
+        cwd: Option<String>,
+    },
+    /// A tool result of the speaker's that crosses a budget: alone, or else in total with those before it.
+    OverBudget {
+        bytes: u64,
+        is_total: bool,
+    },
+}
+
+/// Texts that the format does not give are empty.
+#[derive(Debug, Clone, Default)]
+pub struct Dispatch {
+    /// The id of the tool call. Empty only for a dispatch written as text, so a reader must make one up if its host
+    /// has none.
+    /// A dispatch with a call is always a new agent, unless `id` is already known.
+    pub call: String,
+    /// The host's id for the agent.
+    pub id: String,
+    pub name: String,
+    pub kind: String,
+    pub description: String,
+    /// The first line of the prompt, kept short.
+    pub prompt: String,
+    pub is_background: bool,
+    /// The tool that closes it, where an agent holds a slot until it is closed.
+    pub close_tool: Option<&'static str>,
+    /// It is a foreground call that its parent is still waiting in.
+    pub is_awaited: bool,
+    pub evidence: Evidence,
+    pub tokens: Option<u64>,
+}
+
+/// Whether a missing return proves that the agent did not return.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Evidence {
+    /// The format does not record this agent's return reliably.
+    #[default]
+    None,
+    /// Returns are recorded, but the agent has no file of its own, and the transcript may be a copy taken midway.
+    Partial,
+    Full,
+}
+
+/// What an agent's records say of who it is. Texts that they do not give are empty.
+#[derive(Debug, Clone, Default)]
+pub struct Identity {
+    pub id: String,
+    pub name: String,
+    pub kind: String,
+    pub description: String,
+}

@@ -1,0 +1,53 @@
+//! Sessions and agents as `tree`, `audit` and the timeline show them.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::lifecycle::{AgentState, StepKind};
+use crate::base::fingerprint::Fingerprint;
+use crate::base::time::Time;
+use crate::messages::FormatName;
+
+#[derive(Debug, Clone)]
+pub struct SessionSummary {
+    pub path: Arc<Path>,
+    /// Every file that was read for it, its own included.
+    pub files: Vec<Arc<Path>>,
+    pub format: FormatName,
+    /// Where the session was run.
+    pub cwd: Option<PathBuf>,
+    pub first_prompt: Option<String>,
+    pub started: Option<Time>,
+    pub last_timestamp: Option<Time>,
+    /// Without the root. A parent comes before its children.
+    pub agents: Vec<AgentSummary>,
+    /// Every finding of this session, those of its agents included. Some may since be settled or baselined.
+    pub findings: Vec<Fingerprint>,
+}
+
+#[derive(Debug, Clone)]
+pub struct AgentSummary {
+    /// The host's id for it, else its name.
+    pub id: String,
+    pub name: String,
+    /// A position in `agents`, or none for the root.
+    pub parent: Option<usize>,
+    /// 8 for a P8.
+    pub level: i32,
+    /// From 1.
+    pub depth: u32,
+    pub state: AgentState,
+    pub last_activity: Option<Time>,
+    pub tokens: Option<u64>,
+    /// In order, and never empty.
+    pub steps: Vec<StepSummary>,
+    pub findings: Vec<Fingerprint>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct StepSummary {
+    pub kind: StepKind,
+    /// Its position among all the session's events, for transcripts with no time stamps.
+    pub order: u32,
+    pub time: Option<Time>,
+}

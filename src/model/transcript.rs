@@ -1,0 +1,68 @@
+//! One session as its reader gives it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::event::Event;
+use crate::base::time::Time;
+use crate::input::Damage;
+use crate::messages::{Error, FormatName};
+
+/// A session as one sequence of events, from the root's file, its forks and its agents' files.
+#[derive(Debug)]
+pub struct Transcript {
+    pub format: FormatName,
+    /// The format stamps every record, so the file's own time adds nothing.
+    pub has_reliable_times: bool,
+    /// Every file that was read for it.
+    pub files: Vec<Arc<Path>>,
+    /// The root's file. Where there are forks, the one that their shared records are attributed to.
+    pub path: Arc<Path>,
+    /// The other forks' files.
+    pub forks: Vec<Arc<Path>>,
+    /// The host's ids for the session and its forks.
+    pub session_ids: Vec<String>,
+    pub cwd: Option<PathBuf>,
+    pub first_prompt: Option<String>,
+    pub started: Option<Time>,
+    /// None if the file's modification time has to be used instead.
+    pub last_timestamp: Option<Time>,
+    /// The format says that the session is over.
+    pub has_ended: bool,
+    /// In order and without repeats. An agent's dispatch comes before its other events.
+    pub events: Vec<Event>,
+    pub unlinked_agents: Vec<UnlinkedAgent>,
+    /// With the modification time of the line's file.
+    pub damaged: Vec<(Damage, Option<Time>)>,
+    pub problems: Vec<Error>,
+}
+
+/// An agent that has records but no dispatch. It gives no finding, but its activity keeps its registry record alive.
+#[derive(Debug, Clone)]
+pub struct UnlinkedAgent {
+    pub id: String,
+    pub last_activity: Option<Time>,
+    pub in_flight: bool,
+}
+
+impl Transcript {
+    pub fn new(format: FormatName, path: Arc<Path>) -> Self {
+        Self {
+            format,
+            has_reliable_times: false,
+            files: vec![path.clone()],
+            path,
+            forks: Vec::new(),
+            session_ids: Vec::new(),
+            cwd: None,
+            first_prompt: None,
+            started: None,
+            last_timestamp: None,
+            has_ended: false,
+            events: Vec::new(),
+            unlinked_agents: Vec::new(),
+            damaged: Vec::new(),
+            problems: Vec::new(),
+        }
+    }
+}

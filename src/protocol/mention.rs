@@ -1,0 +1,78 @@
+//! The agents that a line names.
+
+use std::ops::Range;
+
+use super::line::IsKnown;
+use super::name::{self, is_han};
+use super::vocabulary::Vocabulary;
+
+/// Each labelled or known name in `text`, which is in lower case.
+pub fn mentions(text: &str, words: &Vocabulary, is_known: IsKnown<'_>) -> Vec<Range<usize>> {
+    let (mut found, mut at) = (Vec::new(), 0);
+    while let Some(first) = text[at..].chars().next() {
+        let rest = &text[at..];
+        let (length, is_name) = if is_han(first) {
+            longest_known(rest, is_known).map_or((first.len_utf8(), false), |length| (length, true))
+        } else if let Some(word) = first.is_alphanumeric().then(|| name::words(rest).next()).flatten() {
+            let length = name_length(&rest[word], words, is_known);
+            let word = &rest[..length];
+            let is_name = name::is_labelled(word) || (name::bare_level(word).is_none() && is_known(word));
+            (length, is_name && !is_part_of_path(text, at..at + length))
+        } else {
+            (first.len_utf8(), false)
+        };
+        if is_name {
+            found.push(at..at + length);
+        }
+        at += length;
+    }
+    found
+}
+
+/// Chinese runs on without spaces, so a name in it ends where a known one does, or where the sentence resumes.
+fn name_length(word: &str, words: &Vocabulary, is_known: IsKnown<'_>) -> usize {
+    let Some(chinese) = word.find(is_han) else { return word.len() };
+    let verdicts = &words.verdicts;
+    let enders = [
+        &verdicts.name_enders,
+        &verdicts.connectors,
+        &verdicts.accepted,
+        &verdicts.rejected,
+        &verdicts.pending,
+    ];
+    let resumes = |at: &usize| {
+        *at > chinese
+            && verdicts.neutral.at(word, *at).is_none()
+            && enders.iter().any(|list| list.at(word, *at).is_some())
+    };
+    let end = word.char_indices().map(|(at, _)| at).find(resumes).unwrap_or(word.len());
+    longest_known(word, is_known).filter(|length| *length > chinese).unwrap_or(end)
+}
+
+fn longest_known(text: &str, is_known: IsKnown<'_>) -> Option<usize> {
+    let run = text.char_indices().take(20).take_while(|(_, c)| c.is_alphanumeric() || "-_".contains(*c));
+    run.skip(1).map(|(at, c)| at + c.len_utf8()).filter(|end| is_known(&text[..*end])).last()
+}
+
+/// `docs/p8-api.md` is a file. `p8-a/p8-b` is two agents.
+fn is_part_of_path(text: &str, word: Range<usize>) -> bool {
+    let extension = text[word.end..]
+        .strip_prefix('.')
+        .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_alphabetic()));
+    let folder = text[..word.start].strip_suffix('/').and_then(|before| before.rsplit([' ', '/']).next());
+    extension || folder.is_some_and(|folder| name::declared_level(folder).is_none() && folder != "root")
+}
+
+/// Names that share one verdict, since nothing but `、`, `and` or a comma stands between them.
+pub fn groups<'a>(text: &str, names: &'a [Range<usize>], words: &Vocabulary) -> Vec<&'a [Range<usize>]> {
+    let are_listed = |left: &Range<usize>, right: &Range<usize>| {
+        let between = &text[left.end..right.start];
+        !between.contains(|c: char| "\n;.→>".contains(c) || ('\u{2300}'..='\u{2bff}').contains(&c))
+            && words.verdicts.connectors.covers(between)
+    };
+    names.chunk_by(are_listed).collect()
+}
+
+pub fn extent(group: &[Range<usize>]) -> Range<usize> {
+    group.first().map_or(0, |name| name.start)..group.last().map_or(0, |name| name.end)
+}

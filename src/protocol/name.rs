@@ -1,0 +1,78 @@
+//! Agents' names and the levels that they carry.
+
+use std::ops::Range;
+
+/// 8 for a P8. Agents with no declared level that nest too deep go below 7.
+pub type Level = i32;
+
+/// The form in which names are compared.
+pub fn normalise(name: &str) -> String {
+    name.trim().chars().flat_map(char::to_lowercase).map(|c| if c == '_' { '-' } else { c }).collect()
+}
+
+/// The level of a bare `P8`.
+pub fn bare_level(word: &str) -> Option<Level> {
+    match word.as_bytes() {
+        [b'p' | b'P', digit @ b'7'..=b'9'] => Some(Level::from(digit - b'0')),
+        [b'p' | b'P', b'1', b'0'] => Some(10),
+        _ => None,
+    }
+}
+
+/// The level that is the first or last part of a name, as in `p8-backend` and `tech-lead-p9`.
+pub fn declared_level(name: &str) -> Option<Level> {
+    // A plugin's agent is `plugin:name`, a teammate `name@team`, and some hosts write `/root/name`.
+    let name = name.split('@').next()?.rsplit([':', '/']).next()?.trim();
+    let mut parts = name.split(['-', '_', ' ']);
+    bare_level(parts.next()?).or_else(|| bare_level(parts.next_back()?))
+}
+
+/// The level that an agent declares: in its name, else its type, else the opening of its description.
+pub fn declared_level_of(name: &str, kind: &str, description: &str) -> Option<Level> {
+    declared_level(name).or_else(|| declared_level(kind)).or_else(|| {
+        let opening = description.trim_start_matches(['[', '【', '(', '*', ' ']);
+        bare_level(opening.split(|c: char| !c.is_ascii_alphanumeric()).next()?)
+    })
+}
+
+/// The labelled word that opens a description, as `P8-api` does `P8-api endpoints`.
+pub fn opening_name(description: &str) -> Option<&str> {
+    let word = &description[words(description).next()?];
+    (is_labelled(word) && declared_level(word) == declared_level_of("", "", description)).then_some(word)
+}
+
+pub fn is_han(c: char) -> bool {
+    matches!(c, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
+}
+
+fn is_joiner(c: char) -> bool {
+    c == '-' || c == '_'
+}
+
+/// The words that could be names. An ASCII name ends where the ASCII does. Chinese after a hyphen is part of the
+/// name, to the end of the run.
+pub fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let start = at + text[at..].find(|c: char| c.is_alphanumeric() && !is_han(c))?;
+        let (mut end, mut previous) = (start, ' ');
+        for (offset, c) in text[start..].char_indices() {
+            let goes_on = match is_han(c) {
+                true => is_han(previous) || is_joiner(previous),
+                false => is_joiner(c) || (c.is_alphanumeric() && (!is_han(previous) || c.is_ascii_digit())),
+            };
+            if !goes_on {
+                break;
+            }
+            previous = c;
+            end = if is_joiner(c) { end } else { start + offset + c.len_utf8() };
+        }
+        at = end;
+        Some(start..end)
+    })
+}
+
+/// Whether a word declares a level and is more than a bare `P8`.
+pub fn is_labelled(word: &str) -> bool {
+    declared_level(word).is_some() && bare_level(word).is_none()
+}

@@ -1,0 +1,84 @@
+//! Acceptance as people write it with no tag, which needs a labelled name and a set form.
+
+use super::line::is_in_code;
+use super::mention::{extent, groups, mentions};
+use super::ruling::{Row, Ruling, Subject};
+use super::verdict::clauses;
+use super::vocabulary::{Untagged, Vocabulary};
+
+/// Whether the line is worth keeping as a review.
+pub fn may_rule(text: &str, words: &Vocabulary) -> bool {
+    let has_level = ["p7", "p8", "p9", "p10"].iter().any(|level| text.contains(level));
+    is_alone(text, words) || (has_level && !mentions(text, words, &|_| false).is_empty())
+}
+
+fn is_alone(text: &str, words: &Vocabulary) -> bool {
+    words.untagged.alone.has(text.trim_matches(|c: char| !c.is_alphanumeric() && c != '?'))
+}
+
+pub fn rulings(row: &Row, words: &Vocabulary) -> Vec<Ruling> {
+    let (text, forms) = (row.words.as_str(), &words.untagged);
+    if is_alone(text, words) {
+        return vec![Ruling {
+            subject: Subject::Unnamed,
+            is_acceptance: true,
+            row: 0,
+            span: row.start..row.text.len(),
+        }];
+    }
+    let names = mentions(text, words, &|_| false);
+    let first_doubt = first_doubt(text, forms);
+    let mut rulings = Vec::new();
+    for group in groups(text, &names, words) {
+        let span = extent(group);
+        let before = &text[..span.start];
+        let after = text[span.end..].trim_start_matches([' ', '*', '`']);
+        let verdict_end = |length: usize| text.len() - after.len() + length;
+        let clause_start = before.rfind([',', ';', '.', '!', '|']).map_or(0, |at| at + 1);
+        let lead = before[clause_start..].trim_end_matches(['*', '`']).trim_start().replace("**", "");
+        // `Accepted p8-a's idea` does not accept p8-a, and `p7-a accepted p8-b` does not accept p7-a.
+        let is_object = || {
+            forms.before.matches_end(&lead)
+                && (!after.starts_with(['\'', '’', '的'])
+                    || ["'s work", "’s work"].iter().any(|work| after.starts_with(work)))
+        };
+        let accepted_until =
+            forms.after.opening(after).map(verdict_end).or_else(|| is_object().then_some(span.end));
+        let is_acceptance = match accepted_until {
+            Some(end) => {
+                let clause = clauses(text).find(|clause| clause.end >= end).unwrap_or(0..text.len());
+                let is_undone = text[end..].starts_with(['率', '后', '前', '才', '时', '标', '条'])
+                    || forms.wishes.occurs_in(&lead)
+                    || text[..clause.end].ends_with('?');
+                if is_undone || first_doubt.is_some_and(|at| at < clause.end) || is_quoted(text, span.start) {
+                    continue;
+                }
+                true
+            }
+            None if forms.rejected.opening(after).is_some() && !forms.conditions.occurs_in(&lead) => false,
+            None => continue,
+        };
+        rulings.extend(group.iter().map(|name| row.ruling(0, name, is_acceptance)));
+    }
+    rulings
+}
+
+/// Where the first denial or condition is.
+fn first_doubt(text: &str, forms: &Untagged) -> Option<usize> {
+    // A lone `t` is the end of `didn't`, and not a task called `T-1`.
+    let denies = |at: usize| {
+        forms.harmless.at(text, at).is_none()
+            && (!text[at..].starts_with('t') || text[..at].ends_with(['\'', '’']))
+    };
+    let denial = forms.denials.find_all(text).map(|word| word.start).find(|at| denies(*at));
+    denial.into_iter().chain(forms.conditions.find_all(text).map(|word| word.start).next()).min()
+}
+
+/// The whole form stands in quotation marks or inline code, so it is being talked about.
+fn is_quoted(text: &str, start: usize) -> bool {
+    let is_open = |open: char, close: char| text[..start].rfind(open) > text[..start].rfind(close);
+    (is_in_code(text, start) && text[start..].split('`').next().is_some_and(|code| code.contains(' ')))
+        || is_open('“', '”')
+        || is_open('「', '」')
+        || text[..start].matches('"').count() % 2 == 1
+}

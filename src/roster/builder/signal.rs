@@ -1,0 +1,173 @@
+//! What `[TEARDOWN]`, `[REASSIGN]` and cascades do to the roster.
+
+use std::sync::Arc;
+
+use globset::GlobBuilder;
+
+use super::rotation::is_current_lead;
+use super::state::SessionBuilder;
+use crate::model::{AgentState, Site, StepKind};
+use crate::protocol::{Signal, SignalKind, name};
+use crate::roster::agent::{AgentId, ROOT};
+use crate::roster::session::Incident;
+
+impl SessionBuilder<'_> {
+    pub fn signal(&mut self, speaker: AgentId, signal: Signal, site: &Arc<Site>) {
+        let targets = self.our_targets(&signal);
+        if targets.is_empty() {
+            return;
+        }
+        self.count_marker(site);
+        if let (Some(target), false) =
+            (targets.iter().find(|target| self.is_named(target)), signal.faults.is_empty() || site.is_fenced)
+        {
+            let (site, signal, target) = (site.clone(), Box::new(signal.clone()), target.clone());
+            self.session.incidents.push(Incident::Malformed { site, signal, target });
+        }
+        let mut took_effect = false;
+        for target in &targets {
+            took_effect |= self.signal_one(speaker, target, &signal, site);
+        }
+        if took_effect {
+            for (agent, step) in self.unnamed.remove(&speaker).unwrap_or_default() {
+                self.session.agents[agent].steps[step].owes_signal = false;
+            }
+        }
+    }
+
+    /// A test runner's `[TEARDOWN] closing connections` names no agent, and is not the protocol's.
+    fn our_targets(&self, signal: &Signal) -> Vec<String> {
+        if signal.kind == SignalKind::Cascade && signal.targets.is_empty() && !signal.descendants.is_empty() {
+            return vec!["p9-current".to_owned()];
+        }
+        let ours = |target: &String| match target.split(' ').next() {
+            _ if signal.faults.is_empty() || self.is_named(target) => Some(target.clone()),
+            Some(first) if self.is_named(first) => Some(first.to_owned()),
+            _ => None,
+        };
+        signal.targets.iter().filter_map(ours).collect()
+    }
+
+    fn is_named(&self, target: &str) -> bool {
+        (name::declared_level(target).is_some() && !target.contains(' '))
+            || !self.names.exact(target).is_empty()
+    }
+
+    /// Returns whether the signal had an effect.
+    fn signal_one(&mut self, speaker: AgentId, target: &str, signal: &Signal, site: &Arc<Site>) -> bool {
+        let is_rotation = signal.kind == SignalKind::Cascade
+            || (signal.kind == SignalKind::Teardown && name::declared_level(target) == Some(9));
+        let mut agents = match target.contains('*') {
+            true => self.glob_matches(target),
+            false if is_current_lead(target) && self.names.exact(target).is_empty() => self
+                .current_lead(speaker, &signal.descendants)
+                .into_iter()
+                .filter(|lead| *lead != ROOT)
+                .collect(),
+            false => self.named(target),
+        };
+        if agents.is_empty() && !target.contains('*') && !site.is_fenced {
+            let is_lead = name::declared_level(target).is_some_and(|level| level >= 9);
+            let earlier = self.names.undispatched(target);
+            agents.push(
+                earlier.unwrap_or_else(|| self.appear(target, if is_lead { ROOT } else { speaker }, site)),
+            );
+        }
+        let refused = agents.first().copied();
+        agents.retain(|agent| self.may_release(speaker, *agent));
+        if let (Some(refused), true) = (refused, agents.is_empty()) {
+            if !site.is_fenced && !target.contains('*') && signal.kind != SignalKind::Reassign {
+                let (site, name) = (site.clone(), target.to_owned());
+                self.session.incidents.push(Incident::Upward { site, speaker, target: refused, name });
+            }
+            return false;
+        }
+
+        for agent in agents {
+            self.add_alias(agent, if target.contains('*') { "" } else { target });
+            if signal.kind == SignalKind::Reassign {
+                self.reassign(agent, site);
+                continue;
+            }
+            let rank = self.session.agents[agent].rank;
+            if is_rotation || (rank.is_labelled && rank.level == 9) {
+                self.rotation_signal(agent, signal, site);
+            }
+            self.tear_down(agent, signal, site);
+        }
+        if signal.kind == SignalKind::Cascade && site.is_fenced {
+            self.cascade(ROOT, signal, site);
+        }
+        true
+    }
+
+    /// Every match that is not yet torn down, or else the latest.
+    pub fn named(&mut self, written: &str) -> Vec<AgentId> {
+        let mut agents = match name::bare_level(written) {
+            Some(_) => self.latest(written).into_iter().collect(),
+            None => self.names.matches(written, &self.session.agents),
+        };
+        let latest = agents.last().copied();
+        agents.extend(self.names.undispatched(written).filter(|agent| Some(*agent) != latest));
+        let latest = latest.or(agents.last().copied());
+        agents.retain(|agent| !self.session.agents[*agent].is_torn_down());
+        if agents.is_empty() { latest.into_iter().collect() } else { agents }
+    }
+
+    /// `p7-*` means every P7, whatever it is called.
+    pub fn glob_matches(&self, glob: &str) -> Vec<AgentId> {
+        let glob = name::normalise(glob);
+        let level = glob
+            .trim_end_matches('*')
+            .strip_suffix('-')
+            .or(glob.strip_suffix('*'))
+            .and_then(name::bare_level);
+        let matcher = GlobBuilder::new(&glob)
+            .build()
+            .ok()
+            .filter(|_| level.is_none())
+            .map(|glob| glob.compile_matcher());
+        let matches = |id: &AgentId| {
+            let agent = &self.session.agents[*id];
+            let by_name = |matcher: &globset::GlobMatcher| {
+                glob == "*" || agent.keys().iter().any(|key| matcher.is_match(key))
+            };
+            level == Some(agent.rank.level) || matcher.as_ref().is_some_and(by_name)
+        };
+        self.not_torn_down.iter().copied().filter(matches).collect()
+    }
+
+    /// An agent may always release itself and what it dispatched, even where that dispatch broke R5.
+    fn may_release(&self, speaker: AgentId, target: AgentId) -> bool {
+        let agents = &self.session.agents;
+        speaker == ROOT
+            || speaker == target
+            || agents[speaker].rank.level > agents[target].rank.level
+            || (agents[target].is_dispatched && self.session.ancestors(target).any(|ancestor| ancestor == speaker))
+            // The speaker's level is only a guess from its depth, and the target is only a name, so give it the
+            // benefit.
+            || (!agents[speaker].rank.is_labelled && !agents[target].is_dispatched)
+    }
+
+    fn reassign(&mut self, agent: AgentId, site: &Arc<Site>) {
+        if site.is_fenced {
+            self.step(agent, StepKind::Reassigned, site);
+        } else {
+            self.take_up_work(agent, StepKind::Reassigned, site);
+        }
+    }
+
+    pub fn tear_down(&mut self, id: AgentId, signal: &Signal, site: &Arc<Site>) {
+        let agent = &mut self.session.agents[id];
+        let was_fenced = agent.released_by().is_some_and(|step| step.site.is_fenced);
+        if agent.is_torn_down() && !agent.active_after_release && (site.is_fenced || !was_fenced) {
+            return;
+        }
+        (agent.state, agent.release, agent.active_after_release) =
+            (AgentState::Released, Some(agent.steps.len()), false);
+        self.not_torn_down.remove(&id);
+        let step = self.step(id, StepKind::TornDown, site);
+        (step.reason, step.is_cascade) =
+            (signal.reason.as_deref().map(Arc::from), signal.kind == SignalKind::Cascade);
+    }
+}

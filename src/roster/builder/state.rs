@@ -1,0 +1,236 @@
+//! `SessionBuilder`: the state of the replay, and the loop over the events.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
+
+use super::names::Names;
+use crate::base::fingerprint::Repeats;
+use crate::base::time::Time;
+use crate::model::{
+    AgentRef, AgentState, Anchor, Dispatch, Event, EventKind, Settings, Site, StepKind, Transcript,
+    UnlinkedAgent,
+};
+use crate::protocol::name;
+use crate::roster::agent::{Agent, AgentId, ROOT, Step};
+use crate::roster::rank::Rank;
+use crate::roster::session::{Incident, Session};
+
+pub struct SessionBuilder<'a> {
+    pub settings: &'a Settings,
+    pub session: Session,
+    pub names: Names,
+    pub rotations: Rotations,
+    /// The agents that no signal has torn down.
+    pub not_torn_down: BTreeSet<AgentId>,
+    /// The labelled agents that were dispatched, by level.
+    pub labelled: FxHashMap<name::Level, Vec<AgentId>>,
+    /// By parent: the child that returned last.
+    pub returned_last: FxHashMap<AgentId, AgentId>,
+    /// By speaker: the acceptances that named nobody, as an agent and a step, which any signal answers.
+    pub unnamed: FxHashMap<AgentId, Vec<(AgentId, usize)>>,
+    pub order: u32,
+    unlinked_agents: FxHashMap<String, usize>,
+}
+
+impl Session {
+    pub fn build(mut transcript: Transcript, key: String, settings: &Settings) -> Self {
+        let events = std::mem::take(&mut transcript.events);
+        let root = Agent::new(Dispatch::default(), ROOT, Rank::root(events.iter().any(shows_a_director)));
+        let session = Self {
+            transcript,
+            key,
+            file_time: None,
+            is_selected: true,
+            unselected_forks: Vec::new(),
+            agents: vec![root],
+            rotations: Vec::new(),
+            incidents: Vec::new(),
+            fenced_names: Vec::new(),
+            markers: 0,
+            fenced_markers: 0,
+        };
+        let mut builder = SessionBuilder {
+            settings,
+            session,
+            names: Names::default(),
+            rotations: Rotations::default(),
+            not_torn_down: BTreeSet::new(),
+            labelled: FxHashMap::default(),
+            returned_last: FxHashMap::default(),
+            unnamed: FxHashMap::default(),
+            order: 0,
+            unlinked_agents: FxHashMap::default(),
+        };
+        let mut repeats = Repeats::default();
+        for mut event in events {
+            if let Anchor::Words(words) = &mut event.site.anchor {
+                *words = repeats.distinguish(*words);
+            }
+            builder.order += 1;
+            builder.take(event);
+        }
+        builder.finish_rotations();
+        builder.session
+    }
+}
+
+/// The root is a P10 if it says so, or dispatches a P9.
+fn shows_a_director(event: &Event) -> bool {
+    let speaker = match &event.speaker {
+        AgentRef::Root => None,
+        AgentRef::Named(speaker) => name::declared_level(speaker),
+        AgentRef::Id(_) => return false,
+    };
+    let says_so = match &event.kind {
+        EventKind::Directing => true,
+        EventKind::Dispatch(dispatch) => level_of_dispatch(dispatch) == Some(9),
+        _ => false,
+    };
+    !event.site.is_fenced && (speaker == Some(10) || (says_so && speaker.is_none_or(|level| level >= 9)))
+}
+
+pub fn level_of_dispatch(dispatch: &Dispatch) -> Option<name::Level> {
+    name::declared_level_of(
+        if dispatch.name.is_empty() { &dispatch.id } else { &dispatch.name },
+        &dispatch.kind,
+        &dispatch.description,
+    )
+}
+
+impl SessionBuilder<'_> {
+    fn take(&mut self, Event { speaker: who, site, kind }: Event) {
+        let site = Arc::new(site);
+        if site.is_fenced
+            && !matches!(kind, EventKind::Signal(_) | EventKind::Review(_) | EventKind::Returned(_))
+        {
+            if let EventKind::Dispatch(dispatch) = kind {
+                self.count_marker(&site);
+                self.session.fenced_names.push(name::normalise(&dispatch.name));
+            }
+            return;
+        }
+        let Some(speaker) = self.speaker(&who, &site) else { return };
+        if !site.is_fenced
+            && matches!(
+                kind,
+                EventKind::Dispatch(_)
+                    | EventKind::Active { .. }
+                    | EventKind::Signal(_)
+                    | EventKind::Review(_)
+            )
+        {
+            self.at_work(speaker, &who, site.time);
+        }
+        match kind {
+            EventKind::Dispatch(dispatch) => self.dispatch(speaker, &who, *dispatch, &site),
+            EventKind::Active { in_flight } => self.session.agents[speaker].in_flight = in_flight,
+            EventKind::Returned(who) => self.about(&who, speaker, &site, Self::returned),
+            EventKind::Resumed(who) => self.about(&who, speaker, &site, Self::resumed),
+            EventKind::Stopped(who) => self.about(&who, speaker, &site, Self::stopped),
+            EventKind::Closed(who) => self.about(&who, speaker, &site, |builder, agent, site| {
+                builder.stopped(agent, site);
+                builder.session.agents[agent].is_closed = true;
+            }),
+            EventKind::Message { to, is_work } => self.about(&to, speaker, &site, |builder, agent, site| {
+                builder.note_activity(agent, site.time);
+                if is_work {
+                    builder.step(agent, StepKind::Messaged, site);
+                }
+            }),
+            EventKind::Signal(signal) => self.signal(speaker, *signal, &site),
+            EventKind::Review(review) => self.review(speaker, &review, &site),
+            EventKind::Accepted(who) => {
+                self.count_marker(&site);
+                self.about(&who, speaker, &site, |builder, agent, site| {
+                    builder.accept(speaker, agent, None, site)
+                });
+            }
+            EventKind::Rotation { outgoing, is_certain } => {
+                self.rotation_words(speaker, &who, outgoing, is_certain, &site)
+            }
+            EventKind::Directing => self.count_marker(&site),
+            EventKind::LeadCommand { arguments, cwd } => self.lead_command(arguments, cwd, &site),
+            EventKind::OverBudget { bytes, is_total } => {
+                self.session.incidents.push(Incident::OverBudget { site, agent: speaker, bytes, is_total });
+            }
+        }
+    }
+
+    pub fn count_marker(&mut self, site: &Site) {
+        *(if site.is_fenced { &mut self.session.fenced_markers } else { &mut self.session.markers }) += 1;
+    }
+
+    /// Adds an agent that is named but was never seen to be dispatched.
+    pub fn appear(&mut self, written: &str, parent: AgentId, site: &Arc<Site>) -> AgentId {
+        let id = self.add(Dispatch { name: written.to_owned(), ..Dispatch::default() }, parent);
+        self.names.add_undispatched(written, id);
+        self.step(id, StepKind::Appeared, site);
+        id
+    }
+
+    pub fn add(&mut self, dispatch: Dispatch, parent: AgentId) -> AgentId {
+        let (id, rank) =
+            (self.session.agents.len(), self.session.agents[parent].rank.child(level_of_dispatch(&dispatch)));
+        self.session.agents.push(Agent::new(dispatch, parent, rank));
+        self.not_torn_down.insert(id);
+        id
+    }
+
+    pub fn step(&mut self, agent: AgentId, kind: StepKind, site: &Arc<Site>) -> &mut Step {
+        let step = Step {
+            kind,
+            order: self.order,
+            site: site.clone(),
+            owes_signal: false,
+            reason: None,
+            is_cascade: false,
+        };
+        let steps = &mut self.session.agents[agent].steps;
+        steps.reserve_exact(usize::from(steps.len() < 4));
+        steps.push_mut(step)
+    }
+
+    pub fn note_activity(&mut self, agent: AgentId, time: Option<Time>) {
+        let agent = &mut self.session.agents[agent];
+        agent.last_activity = agent.last_activity.max(time);
+    }
+
+    fn at_work(&mut self, speaker: AgentId, who: &AgentRef, time: Option<Time>) {
+        self.note_activity(speaker, time);
+        let agent = &mut self.session.agents[speaker];
+        agent.active_after_release = agent.state == AgentState::Released;
+        // The root may have a record under the name that it speaks by.
+        if let (ROOT, AgentRef::Named(written), Some(_)) = (speaker, who, time) {
+            let unlinked_agents = &mut self.session.transcript.unlinked_agents;
+            let position = *self.unlinked_agents.entry(written.clone()).or_insert_with(|| {
+                unlinked_agents.push(UnlinkedAgent {
+                    id: written.clone(),
+                    last_activity: None,
+                    in_flight: false,
+                });
+                unlinked_agents.len() - 1
+            });
+            unlinked_agents[position].last_activity = unlinked_agents[position].last_activity.max(time);
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Rotations {
+    /// By outgoing P9: its latest rotation, while it has dispatched nobody since.
+    pub open: FxHashMap<AgentId, usize>,
+    /// Already counted in some rotation's team.
+    pub counted: FxHashSet<AgentId>,
+    /// By outgoing P9: its rotations that no cascade has followed.
+    pub uncascaded: FxHashMap<AgentId, Vec<usize>>,
+    pub last_command: Option<(String, Option<String>)>,
+}
+
+impl Rotations {
+    pub fn note_dispatch_by(&mut self, agent: AgentId) {
+        self.open.remove(&agent);
+    }
+}

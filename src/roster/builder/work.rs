@@ -1,0 +1,105 @@
+//! What dispatches, returns and stops do to the roster.
+
+use std::sync::Arc;
+
+use super::state::{SessionBuilder, level_of_dispatch};
+use crate::model::{AgentRef, AgentState, Dispatch, Site, StepKind};
+use crate::protocol::name;
+use crate::roster::agent::{AgentId, ROOT};
+
+impl SessionBuilder<'_> {
+    pub fn dispatch(&mut self, parent: AgentId, who: &AgentRef, dispatch: Dispatch, site: &Arc<Site>) {
+        self.rotations.note_dispatch_by(parent);
+        if dispatch.call.is_empty() {
+            self.count_marker(site);
+        }
+        if let Some(agent) = self.given_more_work(parent, &dispatch) {
+            self.names.add_call(&dispatch.call, agent);
+            self.session.agents[agent].in_flight |= dispatch.is_awaited;
+            if self.session.agents[agent].is_torn_down() {
+                self.step(agent, StepKind::Messaged, site);
+            }
+            self.take_up_work(agent, StepKind::Resumed, site);
+            return;
+        }
+        let earlier = self.names.undispatched(&dispatch.name).filter(|agent| {
+            let known = &self.session.agents[*agent];
+            dispatch.call.is_empty()
+                && !known.is_dispatched
+                && !known.is_torn_down()
+                && known.parent == parent
+        });
+        let id = earlier.unwrap_or_else(|| self.add(dispatch.clone(), parent));
+        let agent = &mut self.session.agents[id];
+        (agent.is_dispatched, agent.in_flight, agent.dispatch) = (true, dispatch.is_awaited, dispatch);
+        if let (ROOT, AgentRef::Named(lead)) = (parent, who) {
+            agent.lead = (name::is_labelled(lead) && name::declared_level(lead) == Some(9))
+                .then(|| name::normalise(lead));
+        }
+        if agent.rank.is_labelled {
+            self.labelled.entry(agent.rank.level).or_default().push(id);
+        }
+        self.names.add_dispatched(id, agent);
+        self.take_up_work(id, StepKind::Dispatched, site);
+    }
+
+    /// The agent that a dispatch resumes: by its id, or in text by a name that is not yet released.
+    fn given_more_work(&self, parent: AgentId, dispatch: &Dispatch) -> Option<AgentId> {
+        let agents = &self.session.agents;
+        if !dispatch.call.is_empty() {
+            let same = self.names.exact(&dispatch.id).last().copied();
+            return same.filter(|agent| agents[*agent].dispatch.id == dispatch.id);
+        }
+        let agent =
+            *self.names.exact(if dispatch.name.is_empty() { &dispatch.id } else { &dispatch.name }).last()?;
+        // Reusing a name must not hide a dispatch that breaks R5.
+        let is_allowed = agents[agent].parent == parent
+            || agents[parent].rank.breach(level_of_dispatch(dispatch), self.settings.max_depth).is_none();
+        (agents[agent].state != AgentState::Released && is_allowed).then_some(agent)
+    }
+
+    pub fn take_up_work(&mut self, id: AgentId, kind: StepKind, site: &Arc<Site>) {
+        self.step(id, kind, site);
+        self.note_activity(id, site.time);
+        let agent = &mut self.session.agents[id];
+        if agent.is_torn_down() {
+            agent.active_after_release = true;
+        } else {
+            (agent.state, agent.release, agent.is_closed) = (AgentState::Running, None, false);
+        }
+    }
+
+    pub fn resumed(&mut self, id: AgentId, site: &Arc<Site>) {
+        if self.session.agents[id].state == AgentState::Running {
+            self.note_activity(id, site.time);
+        } else {
+            self.take_up_work(id, StepKind::Resumed, site);
+        }
+    }
+
+    pub fn returned(&mut self, id: AgentId, site: &Arc<Site>) {
+        let agent = &self.session.agents[id];
+        if agent.state == AgentState::Returned
+            && agent.steps.last().is_some_and(|step| step.kind == StepKind::Messaged)
+        {
+            self.take_up_work(id, StepKind::Resumed, site);
+        }
+        self.note_activity(id, site.time);
+        let agent = &mut self.session.agents[id];
+        (agent.in_flight, agent.active_after_release) = (false, false);
+        if agent.state == AgentState::Running {
+            agent.state = AgentState::Returned;
+            self.returned_last.insert(agent.parent, id);
+            self.step(id, StepKind::Returned, site);
+        }
+    }
+
+    pub fn stopped(&mut self, id: AgentId, site: &Arc<Site>) {
+        let agent = &mut self.session.agents[id];
+        (agent.in_flight, agent.active_after_release) = (false, false);
+        if agent.state != AgentState::Released {
+            (agent.state, agent.release) = (AgentState::Released, Some(agent.steps.len()));
+            self.step(id, StepKind::Stopped, site);
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! What `doctor` says of the things that a check reads.
+
+use std::sync::Arc;
+
+use crate::base::{paths, time};
+use crate::discover;
+use crate::input::Overlay;
+use crate::messages::{AnyMessage, Count, DoctorMessage, Elapsed, Health, Noun, Optional, ShownPath};
+use crate::model::{HookMode, Settings};
+use crate::store::{Parts, Snapshot};
+use crate::transcript::Provenance;
+
+pub fn configuration(settings: &Settings) -> (Health, AnyMessage) {
+    let (ttl, ceiling) =
+        (Elapsed(settings.ttl), settings.ceiling.map_or_else(|| "off".to_owned(), time::show_duration));
+    let limits = match settings.hook_mode {
+        HookMode::Block => DoctorMessage::Limits { ttl, ceiling }.into(),
+        HookMode::Warn => DoctorMessage::LimitsAndWarnMode { ttl, ceiling }.into(),
+    };
+    match &settings.config_path {
+        Some(path) => (Health::Good, DoctorMessage::Configured { path: path.into(), limits }.into()),
+        None => (Health::Absent, DoctorMessage::NotConfigured { limits }.into()),
+    }
+}
+
+pub fn data_directory(settings: &Settings) -> Vec<(Health, AnyMessage)> {
+    let [for_commands, for_hooks] =
+        [false, true].map(|hook| discover::registry_dir(settings, paths::working_dir(), hook));
+    let dir = ShownPath::from(&for_commands);
+    let hooks = Optional(
+        (for_hooks != for_commands).then(|| DoctorMessage::HooksUseOtherDir { dir: for_hooks.into() }.into()),
+    );
+    if !for_commands.exists() {
+        return vec![(Health::Absent, DoctorMessage::NoDataDir { dir, hooks }.into())];
+    }
+    let snapshot = Snapshot::load(&Arc::from(for_commands), &Overlay::default(), settings, Parts::WITH_LOG);
+    let mut faults: Vec<AnyMessage> = snapshot.problems.into_iter().map(Into::into).collect();
+    faults.extend(
+        snapshot.log.unwritable.map(|cause| DoctorMessage::LogUnwritable { dir: dir.clone(), cause }.into()),
+    );
+    let registry_fault = snapshot.registry.fault.map(|fault| fault.cause);
+    faults.extend(
+        registry_fault.map(|cause| DoctorMessage::RegistryUnusable { dir: dir.clone(), cause }.into()),
+    );
+    if !faults.is_empty() {
+        return faults.into_iter().map(|fault| (Health::Broken, fault)).collect();
+    }
+    let agents = Count(snapshot.registry.records.len(), Noun::RegisteredAgent);
+    vec![(Health::Good, DoctorMessage::DataDir { dir, agents, hooks }.into())]
+}
+
+pub fn transcripts(settings: &Settings) -> Vec<(Health, AnyMessage)> {
+    let inventory = match discover::named_paths(&[], settings) {
+        Ok(inventory) => inventory,
+        Err(error) => return vec![(Health::Broken, error.into())],
+    };
+    let expected = inventory.candidates.iter().filter(|file| file.provenance == Provenance::Expected).count();
+    let counts = DoctorMessage::Transcripts {
+        expected: Count(expected, Noun::File),
+        others: Count(inventory.candidates.len() - expected, Noun::OtherJsonlFile),
+        skipped: Count(inventory.skipped.len(), Noun::TextFile),
+    };
+    let health = if inventory.candidates.is_empty() { Health::Absent } else { Health::Good };
+    let problems = inventory.problems.into_iter().map(|problem| (Health::Broken, problem.into()));
+    std::iter::once((health, counts.into())).chain(problems).collect()
+}
+
+pub fn sessions(settings: &Settings) -> (Health, AnyMessage) {
+    let (inventory, folders) = match discover::history(false, None, settings) {
+        Ok(found) => found,
+        Err(error) => return (Health::Doubtful, error.into()),
+    };
+    let files = inventory.candidates.iter().filter(|file| file.is_selected).count();
+    let health = if files == 0 { Health::Absent } else { Health::Good };
+    let folders = folders.into_iter().map(ShownPath::from).collect();
+    (health, DoctorMessage::Sessions { files: Count(files, Noun::File), folders }.into())
+}

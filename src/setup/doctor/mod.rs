@@ -1,0 +1,38 @@
+//! Finds out what is set up here, and whether it works. Nothing is written.
+
+mod hooks;
+mod inputs;
+
+use crate::base::paths;
+use crate::base::time::Clock;
+use crate::config::{self, Flags};
+use crate::hosts;
+use crate::messages::{AnyMessage, Health, Topic};
+use crate::model::Settings;
+
+pub struct Diagnosis {
+    pub topic: Topic,
+    pub health: Health,
+    pub message: AnyMessage,
+}
+
+pub fn examine(flags: &Flags) -> Vec<Diagnosis> {
+    let loaded = config::load(flags, paths::working_dir());
+    let configuration =
+        loaded.as_ref().map_or_else(|error| (Health::Broken, error.clone().into()), inputs::configuration);
+    let settings = loaded.unwrap_or_else(|_| Settings::new(Clock::new(None)));
+    let topics = [
+        (Topic::Program, vec![hooks::own_program()]),
+        (Topic::Configuration, vec![configuration]),
+        (Topic::DataDirectory, inputs::data_directory(&settings)),
+        (Topic::Transcripts, inputs::transcripts(&settings)),
+        (Topic::Sessions, vec![inputs::sessions(&settings)]),
+        (Topic::GitHook, vec![hooks::of_git()]),
+    ];
+    let of_hosts =
+        hosts::with_hooks().map(|host| (Topic::Host { title: host.info.title }, hooks::of_host(host)));
+    let diagnose = |(topic, results): (Topic, Vec<(Health, AnyMessage)>)| {
+        results.into_iter().map(move |(health, message)| Diagnosis { topic, health, message })
+    };
+    topics.into_iter().chain(of_hosts).flat_map(diagnose).collect()
+}

@@ -1,0 +1,125 @@
+//! Repairs the log's faulty lines. Whatever is taken out goes to the rejected file.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use super::entry::LogEntry;
+use super::read::TeardownLog;
+use crate::base::text;
+use crate::base::time::{self, Time, Zone};
+use crate::input::Encoding;
+use crate::json::{self, Index, Json};
+
+#[derive(Debug, Clone, Copy)]
+pub enum LineRepair {
+    KeepWholeRecords,
+    ConvertTime(Time),
+    SetAside,
+}
+
+impl TeardownLog {
+    /// The log with these lines repaired. All other lines keep their bytes.
+    pub fn repaired(&self, lines: &FxHashMap<u32, LineRepair>) -> RepairedLog {
+        let stored = &self.stored;
+        let line_end = text::line_end(stored.body()).as_bytes();
+        let mut repairer = Repairer { kept: Vec::new(), rejected: Vec::new(), line_end, zone: &stored.zone };
+        for (whole, number) in stored.body().split_inclusive(|&byte| byte == b'\n').zip(1..) {
+            let line =
+                whole.strip_suffix(b"\n").map_or(whole, |line| line.strip_suffix(b"\r").unwrap_or(line));
+            match lines.get(&number) {
+                None => repairer.kept.extend_from_slice(whole),
+                Some(LineRepair::KeepWholeRecords) => repairer.split(line),
+                Some(LineRepair::ConvertTime(time)) => {
+                    repairer.keep(with_time(line, *time).as_deref().unwrap_or(line))
+                }
+                Some(LineRepair::SetAside) => repairer.reject(line),
+            }
+        }
+        let encoding = Encoding::detect(&stored.bytes);
+        let encode = |bytes: Vec<u8>| match encoding.is_wide() {
+            true => encoding.encode(&String::from_utf8_lossy(&bytes)).into_owned(),
+            false => bytes,
+        };
+        let mut rejected = encode(repairer.rejected);
+        if encoding.is_wide() && Encoding::decode_exactly(&stored.bytes).is_none() {
+            // Broken UTF-16 does not survive decoding, so the whole original is kept.
+            rejected = stored.bytes[encoding.bom().len()..].to_vec();
+        }
+        let kept = encode(repairer.kept);
+        let bom = match encoding {
+            // What is left may be too little to be known for UTF-16 without a mark.
+            Encoding::Utf16 { big_endian, marked: false }
+                if !kept.is_empty() && Encoding::detect(&kept) != encoding =>
+            {
+                Encoding::Utf16 { big_endian, marked: true }.bom()
+            }
+            _ => encoding.bom(),
+        };
+        RepairedLog { bytes: [bom, &kept].concat(), rejected, encoding }
+    }
+}
+
+struct Repairer<'a> {
+    kept: Vec<u8>,
+    rejected: Vec<u8>,
+    line_end: &'a [u8],
+    zone: &'a Zone,
+}
+
+impl Repairer<'_> {
+    fn keep(&mut self, line: &[u8]) {
+        self.kept.extend_from_slice(line);
+        self.kept.extend_from_slice(self.line_end);
+    }
+
+    fn reject(&mut self, fragment: &[u8]) {
+        if !fragment.is_empty() {
+            self.rejected.extend_from_slice(fragment);
+            self.rejected.extend_from_slice(self.line_end);
+        }
+    }
+
+    fn split(&mut self, line: &[u8]) {
+        let zone = self.zone;
+        let is_entry = |json: Json<'_>| !matches!(LogEntry::from_json(json, zone), LogEntry::Invalid(_));
+        let spans = json::whole_objects(line, false, is_entry);
+        if spans.is_empty()
+            && let Some((text, Encoding::Gb18030)) = Encoding::decode_exactly(line)
+        {
+            for span in json::whole_objects(text.as_bytes(), false, is_entry) {
+                self.keep_entry(text[span].as_bytes());
+            }
+        }
+        let mut at = 0;
+        for span in spans {
+            self.reject(&line[at..span.start]);
+            at = json::skip_space(line, span.end);
+            self.keep_entry(&line[span.start..at]);
+        }
+        self.reject(&line[at..]);
+    }
+
+    /// Converts its time too, or that would be left for a second fix.
+    fn keep_entry(&mut self, entry: &[u8]) {
+        let text: Cow<'_, str> = String::from_utf8_lossy(entry);
+        let converted = match LogEntry::from_json(Index::default().read(&text), self.zone) {
+            LogEntry::Dated { time, is_iso: false, .. } => with_time(entry, time),
+            _ => None,
+        };
+        self.keep(converted.as_deref().unwrap_or(entry));
+    }
+}
+
+fn with_time(line: &[u8], time: Time) -> Option<Vec<u8>> {
+    let text = str::from_utf8(line).ok()?.trim_start_matches('\u{feff}');
+    let span = Some(Index::default().read(text).get("ts").span()).filter(|span| !span.is_empty())?;
+    Some([&text[..span.start], &json::quote(&time::stamp(time)), &text[span.end..]].concat().into_bytes())
+}
+
+#[derive(Debug)]
+pub struct RepairedLog {
+    pub bytes: Vec<u8>,
+    pub rejected: Vec<u8>,
+    pub encoding: Encoding,
+}

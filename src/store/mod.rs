@@ -1,0 +1,22 @@
+//! Reads and writes a data directory: the registry, the log and the state files.
+//!
+//! A `Snapshot` is the directory as it was at one moment. A `Change` is what should be written, as plain data. `update`
+//! takes the lock, lets its caller plan a change on a fresh snapshot and writes it. Nothing else writes these files.
+
+mod change;
+mod diff;
+mod disk;
+mod log;
+mod names;
+mod registry;
+mod snapshot;
+mod state_file;
+mod writer;
+
+pub use self::change::Change;
+pub use self::log::{LineRepair, Release};
+pub use self::names::{LOG, REGISTRY, is_data_file, is_data_sidecar, is_loop_file};
+pub use self::registry::{RegistryEdits, RegistryFaultKind, RegistryRecord, TIME_KEYS};
+pub use self::snapshot::{Parts, Snapshot};
+pub use self::state_file::{StateFile, is_file_safe, state_path};
+pub use self::writer::{mark_active, update, update_within};

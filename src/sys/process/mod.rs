@@ -1,0 +1,74 @@
+//! Finds the process that hosts a session, and tells later whether it is gone.
+//!
+//! A `ProcessId` is stored in each registry record. A process counts as gone only on proof, since its agents are then
+//! reaped.
+
+mod info;
+
+use std::path::{Path, PathBuf};
+
+use self::info::{Process, ProcessId};
+use crate::base::paths;
+
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
+mod system;
+
+/// A hook is the host's child, or that of a few shells and launchers.
+const MAX_ANCESTORS: usize = 16;
+
+/// The nearest ancestor of this process whose program passes `is_program`.
+/// There is no fallback: any other ancestor could be a launcher that ends with the hook.
+pub fn find_ancestor(is_program: impl Fn(&Path) -> bool) -> Option<ProcessId> {
+    let mut pid = system::process(std::process::id())?.parent?;
+    for _ in 0..MAX_ANCESTORS {
+        let process = system::process(pid)?;
+        if programs(&process).any(&is_program) {
+            return system::track(pid, process.started);
+        }
+        pid = process.parent?;
+    }
+    None
+}
+
+/// The paths that may name what a process runs. For a JavaScript runtime, that includes its script.
+fn programs(process: &Process) -> impl Iterator<Item = &Path> {
+    let is_runtime = ["node", "bun"].contains(&&*paths::stem_and_extension(&process.executable).0);
+    let arguments = process.arguments.iter().take(if is_runtime { 2 } else { 1 });
+    arguments.chain([&process.executable]).map(PathBuf::as_path)
+}
+
+pub fn is_gone(written: &str) -> bool {
+    serde_json::from_str(written).is_ok_and(|host| system::is_gone(&host))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn process(executable: &str, arguments: &[&str]) -> Process {
+        let arguments = arguments.iter().map(PathBuf::from).collect();
+        Process { parent: None, started: 0, has_exited: false, executable: executable.into(), arguments }
+    }
+
+    #[test]
+    fn only_a_runtimes_script_counts_as_its_program() {
+        let runs =
+            |process: Process, path: &str| programs(&process).any(|program| program == Path::new(path));
+        assert!(runs(process("/bin/node", &["node", "/lib/cli.js"]), "/lib/cli.js"));
+        assert!(!runs(process("/bin/sh", &["sh", "/lib/run.sh"]), "/lib/run.sh"));
+        assert!(!runs(process("/bin/node", &["node", "/bin/npx", "teardown"]), "teardown"));
+    }
+
+    #[test]
+    fn a_host_is_gone_only_on_proof() {
+        let pid = std::process::id();
+        let here = system::describe(pid, system::process(pid).unwrap().started).unwrap();
+        let earlier = ProcessId { started: here.started.saturating_sub(600), ..here.clone() };
+        let elsewhere = ProcessId { machine: "other".into(), boot: Some("other".into()), ..earlier.clone() };
+        assert!(!is_gone(&here.to_json()));
+        assert!(is_gone(&earlier.to_json()));
+        assert!(!is_gone(&elsewhere.to_json()));
+        assert!(!is_gone(r#"{"name": "build-7"}"#));
+    }
+}

@@ -1,0 +1,157 @@
+//! From an agent's words to events.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::base::fingerprint::{Fingerprint, Repeats};
+use crate::base::location::Location;
+use crate::base::text;
+use crate::base::time::Time;
+use crate::model::{AgentRef, Anchor, Dispatch, Event, EventKind, Settings, Site, Transcript};
+use crate::protocol::{Found, Line, Marker, Protocol, Scanner};
+
+/// The record that an event comes from.
+#[derive(Debug, Clone, Copy)]
+pub struct Origin<'a> {
+    pub path: &'a Arc<Path>,
+    pub line: u32,
+    pub time: Option<Time>,
+    pub id: Option<&'a str>,
+}
+
+impl Origin<'_> {
+    /// Equal words with no record id get the same anchor here. The roster tells them apart by counting.
+    pub fn site(&self, location: Location, words: &str) -> Site {
+        let content = Fingerprint::new(&[self.id.unwrap_or("").as_bytes(), words.trim().as_bytes()]);
+        let anchor = if self.id.is_some() { Anchor::Id(content) } else { Anchor::Words(content) };
+        Site { location, time: self.time, anchor, is_fenced: false }
+    }
+}
+
+/// The markers of one message, in a format that records dispatches and returns by itself.
+pub fn extract_markers(
+    text: &str,
+    speaker: &AgentRef,
+    origin: &Origin<'_>,
+    protocol: &Protocol,
+    out: &mut Vec<Event>,
+) {
+    let mut repeats = Repeats::default();
+    for found in markers_of(text, protocol) {
+        if !matches!(found.marker, Marker::Dispatch(_) | Marker::Completion { .. }) {
+            let mut event = event_of(found, speaker, origin, false);
+            let (Anchor::Id(content) | Anchor::Words(content)) = &mut event.site.anchor;
+            *content = repeats.distinguish(*content);
+            out.push(event);
+        }
+    }
+}
+
+fn markers_of(text: &str, protocol: &Protocol) -> Vec<Found<()>> {
+    if !protocol.may_contain_marker(text) {
+        return Vec::new();
+    }
+    let mut scanner = Scanner::new(protocol);
+    for line in text.lines() {
+        if scanner.wants(line) {
+            scanner.feed(&(), &Line::new(line, protocol, &|_| false));
+        }
+    }
+    scanner.end_message();
+    scanner.take()
+}
+
+/// `is_physical` says that the words are a line of the file, and were not decoded from a record.
+pub fn event_of<C>(found: Found<C>, speaker: &AgentRef, origin: &Origin<'_>, is_physical: bool) -> Event {
+    let Found { text, offset, span, is_fenced, mut marker, .. } = found;
+    let mut location = Location::line(origin.path, origin.line).quoting(&text, span.clone());
+    if is_physical {
+        location.column = (offset + text[..text.floor_char_boundary(span.start)].chars().count() + 1) as u32;
+    } else if let Marker::Review(review) = &mut marker {
+        review.rows.iter_mut().for_each(|row| row.below = 0);
+    }
+    // Hash the whole line, for its time stamp, and then the marker, because a line can hold two.
+    let words = format!("{}\n{}", text.trim(), text.get(span).unwrap_or("").trim());
+    let site = Site { is_fenced, ..origin.site(location, &words) };
+    let mut speaker = speaker.clone();
+    let kind = match marker {
+        Marker::Signal(signal) => EventKind::Signal(Box::new(signal)),
+        Marker::Review(review) => EventKind::Review(Box::new(review)),
+        Marker::Rotation { outgoing, is_certain } => EventKind::Rotation { outgoing, is_certain },
+        Marker::Directing => EventKind::Directing,
+        Marker::Completion { from } => {
+            EventKind::Returned(from.map_or_else(|| speaker.clone(), AgentRef::Named))
+        }
+        Marker::Dispatch(written) => {
+            speaker = written.parent.map_or(speaker, AgentRef::Named);
+            let is_background = written.is_background;
+            EventKind::Dispatch(Box::new(Dispatch {
+                name: written.child,
+                is_background,
+                ..Dispatch::default()
+            }))
+        }
+    };
+    Event { speaker, site, kind }
+}
+
+/// The user's `/pua:p9`.
+pub fn lead_command(
+    user_text: &str,
+    origin: &Origin<'_>,
+    cwd: Option<&str>,
+    protocol: &Protocol,
+) -> Option<Event> {
+    let arguments = text::first_line(protocol.lead_command(user_text)?);
+    let words = format!("/pua:p9 {arguments}");
+    let site = origin.site(Location::line(origin.path, origin.line).quoting_all(&words), &words);
+    Some(Event {
+        speaker: AgentRef::Root,
+        site,
+        kind: EventKind::LeadCommand { arguments, cwd: cwd.map(str::to_owned) },
+    })
+}
+
+/// A message that holds a signal, or asks the agent to shut down, gives it no work.
+pub fn is_work(message: &str, protocol: &Protocol) -> bool {
+    let is_signal = |found: &Found<()>| matches!(found.marker, Marker::Signal(_)) && !found.is_fenced;
+    !protocol.asks_to_shut_down(message) && !markers_of(message, protocol).iter().any(is_signal)
+}
+
+impl Transcript {
+    /// Adds the root's last message, unless the file has it already.
+    pub fn add_last_message(&mut self, text: &str, settings: &Settings) {
+        let is_marker = |event: &&Event| {
+            event.speaker == AgentRef::Root
+                && matches!(
+                    event.kind,
+                    EventKind::Signal(_)
+                        | EventKind::Review(_)
+                        | EventKind::Rotation { .. }
+                        | EventKind::Directing
+                )
+        };
+        let line = self
+            .events
+            .iter()
+            .rfind(|event| event.site.location.path == self.path)
+            .and_then(|event| event.site.location.line);
+        let origin = Origin {
+            path: &self.path,
+            line: line.unwrap_or(0) + 1,
+            time: Some(settings.clock.now),
+            id: None,
+        };
+        let mut extracted = Vec::new();
+        extract_markers(text, &AgentRef::Root, &origin, &settings.protocol, &mut extracted);
+        // Look back only to the last new work: the same words after that are a new acceptance or signal.
+        let since_work = self.events.iter().rev().take_while(|event| {
+            event.speaker != AgentRef::Root
+                || !matches!(event.kind, EventKind::Dispatch(_) | EventKind::Message { is_work: true, .. })
+        });
+        let said = since_work.filter(is_marker).map(|event| &event.site.location.quote).take(extracted.len());
+        if !said.eq(extracted.iter().rev().map(|event| &event.site.location.quote)) {
+            self.events.append(&mut extracted);
+        }
+    }
+}

@@ -29,7 +29,7 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 fn answer(Args { host, flags }: Args) -> Result<Exit> {
-    let event = hook::read_event(host, io::stdin().lock())?;
+    let event = hook::read_event(host, io::stdin())?;
     let output = host.hooks.encode(hook::answer(host, event, &flags.into(), &console::print_error)?);
     output.stdout.as_deref().map_or(Ok(()), console::print)?;
     output.stderr.as_deref().inspect(|text| console::eprint(text));

@@ -8,7 +8,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::values;
 use crate::base::{paths, spelling};
-use crate::input::{Encoding, Source};
+use crate::input::{self, Decoded, Source};
 use crate::messages::{
     Action, ConfigFault, Error, InputFault, KeyHint, Message, Optional, Result, SyntaxHint, ValueFault,
 };
@@ -35,7 +35,9 @@ const HOOK_KEYS: &[&str] = &["mode"];
 
 pub fn apply(path: &Path, settings: &mut Settings) -> Result<()> {
     let bytes = Source::disk(path).read_raw().map_err(|cause| Error::io(Action::Read, path, cause))?;
-    let (text, _) = Encoding::decode_exactly(&bytes).ok_or_else(|| Error::at(path, InputFault::NotText))?;
+    let Decoded { text, is_lossy: false, .. } = input::decode(&bytes) else {
+        return Err(Error::at(path, InputFault::NotText));
+    };
     ConfigFile { path, text: &text }.apply(settings)
 }
 

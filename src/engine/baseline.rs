@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::fingerprint::Fingerprint;
 use crate::base::{paths, shell};
-use crate::input::Source;
+use crate::input::{self, Source};
 use crate::messages::{Action, AnyMessage, BaselineFault, Error, JsonFault, Result};
 use crate::model::{Finding, Outcome};
 use crate::sys::atomic_write;
@@ -49,8 +49,7 @@ impl Baseline {
             io::ErrorKind::NotFound => Error::at(path, BaselineFault::Missing { word: word() }),
             _ => Error::io(Action::ReadBaseline, path, cause),
         })?;
-        // An editor or PowerShell may have given it a byte order mark, or made it UTF-16.
-        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        let text = input::decode(&bytes).text;
         let damaged = |cause: AnyMessage| Error::at(path, BaselineFault::Damaged { cause, word: word() });
         let invalid =
             |cause: serde_json::Error| damaged(JsonFault::Syntax { cause: cause.to_string() }.into());

@@ -3,11 +3,19 @@
 use crate::base::time::show_duration;
 use crate::messages::{Elapsed, FormatName, Note};
 use crate::roster::{Context, Session, TrackedAgent};
+use crate::store::REGISTRY;
 
 pub fn collect(context: &Context<'_>) -> Vec<Note> {
-    let of_sessions = context.sessions.iter().filter(|session| session.is_selected).filter_map(of_session);
+    let selected = || context.sessions.iter().filter(|session| session.is_selected);
+    let of_sessions = selected().filter_map(of_session);
+    let transcripts = selected()
+        .map(|session| (session.transcript.path.to_path_buf(), session.transcript.guessed_encoding));
+    let registry = context.data.map(|data| (data.dir.join(REGISTRY), data.registry.stored.guessed_encoding));
+    let of_encodings = transcripts
+        .chain(registry)
+        .filter_map(|(path, guess)| Some(Note::GuessedEncoding { path: path.into(), encoding: guess? }));
     let of_agents = context.tracked_agents.iter().filter_map(|tracked| of_agent(context, tracked));
-    of_sessions.chain(of_agents).collect()
+    of_sessions.chain(of_encodings).chain(of_agents).collect()
 }
 
 fn of_session(session: &Session) -> Option<Note> {

@@ -190,8 +190,10 @@ impl<'a> ChangeBuilder<'a> {
             true => fields.to_string(),
             false => fields.raw("settles", serde_json::json!(settles)).to_string(),
         };
+        let converts_log = !self.lines.is_empty() && self.snapshot.log.stored.needs_conversion();
         Change {
-            repaired_log: (!self.repairs.is_empty()).then(|| self.snapshot.log.repaired(&self.repairs)),
+            repaired_log: (converts_log || !self.repairs.is_empty())
+                .then(|| self.snapshot.log.repaired(&self.repairs)),
             log_lines: self.lines.into_iter().map(write).collect(),
             registry: self.registry.apply(&self.snapshot.registry),
             touched: self.touched,

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::base::time::{Clock, Zone};
 use crate::discover::{Inventory, group_files};
 use crate::engine;
-use crate::input::{Encoding, Overlay, Source};
+use crate::input::{Overlay, Source};
 use crate::json::{FULL_DEPTH, Index, Json};
 use crate::model::{AgentRef, EventKind, Settings, Transcript};
 use crate::report::{OutputFormat, Report};
@@ -147,7 +147,7 @@ pub fn repairer(bytes: &[u8]) {
     let lines: FxHashMap<u32, LineRepair> =
         damaged.map(|line| (line, LineRepair::KeepWholeRecords)).collect();
     let repaired = before.log.repaired(&lines);
-    if lines.is_empty() && !Encoding::detect(bytes).is_wide() {
+    if lines.is_empty() && !before.log.stored.needs_conversion() {
         assert_eq!(repaired.bytes, bytes);
     }
     let after = load(&repaired.bytes);
@@ -157,7 +157,7 @@ pub fn repairer(bytes: &[u8]) {
     // Count only bytes that cannot be part of a time, since times may be rewritten.
     let weigh = |bytes: &[u8]| bytes.iter().filter(|byte| b"{}[]\"gnrs".contains(byte)).count();
     assert!(
-        Encoding::detect(bytes).is_wide()
+        before.log.stored.needs_conversion()
             || weigh(&repaired.bytes) + weigh(&repaired.rejected) >= weigh(bytes)
     );
 }

@@ -1,16 +1,17 @@
 //! Reads a hook's payload from standard input.
 
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, BufReader, Read};
 
 use crate::hosts::{HookEvent, HookHost};
-use crate::input::{MAX_LINE, decode_line};
+use crate::input::{self, MAX_LINE};
 use crate::json::{self, Index};
 use crate::messages::{AnyMessage, Error, PayloadFault, Result};
 
-pub fn read_event(host: HookHost, input: impl BufRead) -> Result<HookEvent> {
+pub fn read_event(host: HookHost, input: impl Read + Send + 'static) -> Result<HookEvent> {
     let refusal = |cause: AnyMessage| Error::Payload { cause };
-    let bytes = first_object(input.take(MAX_LINE as u64)).map_err(|cause| refusal(cause.into()))?;
-    let text = decode_line(&bytes);
+    let input = BufReader::with_capacity(64 << 10, input::honour_bom(input.take(MAX_LINE as u64)));
+    let bytes = first_object(input).map_err(|cause| refusal(cause.into()))?;
+    let text = input::decode(&bytes).text;
     let event = host.hooks.decode(Index::default().read(&text));
     event.map_err(|fault| refusal(json::syntax_error(&text).map_or_else(|| fault.into(), Into::into)))
 }
@@ -25,7 +26,7 @@ fn first_object(mut input: impl BufRead) -> io::Result<Vec<u8>> {
             return if bytes.is_empty() { Err(io::Error::other(PayloadFault::Empty)) } else { Ok(bytes) };
         }
         if bytes.is_empty() {
-            chunk = chunk.strip_prefix(b"\xef\xbb\xbf").unwrap_or(chunk).trim_ascii_start();
+            chunk = chunk.trim_ascii_start();
             if chunk.first().is_some_and(|&first| first != b'{') {
                 return Err(io::Error::other(PayloadFault::NotObject));
             }
@@ -52,17 +53,13 @@ fn first_object(mut input: impl BufRead) -> io::Result<Vec<u8>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::hosts::{self, HookKind};
 
     #[test]
     fn the_first_object_is_read_however_the_pipe_cuts_it() {
         let input = r#"  {"a":{"b":"}\"}\\"},"hook_event_name":"Stop","c":"\ud83d"} {"more"#;
         for capacity in 1..input.len() {
-            let event = read_event(
-                hosts::with_hooks().next().unwrap(),
-                io::BufReader::with_capacity(capacity, input.as_bytes()),
-            );
-            assert_eq!(event.unwrap().kind, HookKind::Stop);
+            let object = first_object(BufReader::with_capacity(capacity, input.as_bytes())).unwrap();
+            assert_eq!(object, input.trim_start().trim_end_matches(r#" {"more"#).as_bytes());
         }
     }
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::ops::ControlFlow;
 use std::ops::Range;
 
-use super::encoding::decode_line;
+use super::encoding;
 use super::opened::Opened;
 use super::records::JsonRecord;
 use crate::json::{self, Index, JsonError};
@@ -16,7 +16,7 @@ pub fn read_document(
     mut visit: impl FnMut(JsonRecord<'_>) -> ControlFlow<()>,
 ) -> io::Result<()> {
     let bytes = opened.read_all()?;
-    let text = decode_line(&bytes);
+    let text = encoding::decode(&bytes).text;
     let (spans, outcome) = match record_spans(&text) {
         Ok(spans) => (spans, Ok(())),
         Err(JsonError::TooManyValues) => {
@@ -27,7 +27,7 @@ pub fn read_document(
             let cause = json::syntax_error(&text).unwrap_or(JsonFault::NotUtf8);
             let fault = InputFault::InvalidDocument { line, cause };
             (
-                json::whole_objects(text.as_bytes(), true, |_| true),
+                json::whole_objects(text.as_bytes(), true),
                 Err(io::Error::new(io::ErrorKind::InvalidData, fault)),
             )
         }

@@ -16,7 +16,7 @@ mod records;
 mod source;
 
 pub use self::document::read_document;
-pub use self::encoding::{Encoding, decode_line};
+pub use self::encoding::{Decoded, LineDecoder, decode, decode_utf16, honour_bom, kept_bom};
 pub use self::lines::each_line;
 pub use self::opened::{MAX_LINE, Opened};
 pub use self::overlay::Overlay;

@@ -7,7 +7,7 @@ use crate::messages::InputFault;
 
 pub type ByteReader = Box<dyn Read + Send>;
 
-/// An open file as plain UTF-8, or as whatever single-byte-safe encoding it was in.
+/// An open file, decompressed, and turned into UTF-8 if it had a byte-order mark.
 pub struct Opened {
     pub head: Vec<u8>,
     pub rest: ByteReader,

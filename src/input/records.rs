@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::encoding::decode_line;
+use super::encoding::LineDecoder;
 use super::lines::{Blocks, Buffer, lines_of};
 use super::opened::Opened;
 use super::parallel::process_in_order;
@@ -76,7 +76,14 @@ pub fn read_records(
     visit: impl FnMut(JsonRecord<'_>) -> ControlFlow<()> + Send,
 ) -> io::Result<()> {
     let is_large = opened.size >= SHARED_FROM_BYTES;
-    let mut consumer = Consumer { path, visit, damaged, repeats: Repeats::default(), line: 0 };
+    let mut consumer = Consumer {
+        path,
+        visit,
+        damaged,
+        repeats: Repeats::default(),
+        decoder: LineDecoder::default(),
+        line: 0,
+    };
     let (mut blocks, mut buffer, mut index) = (Blocks::new(opened), Buffer::new(), Index::default());
     // A small file, and the start of one that is only being looked at, is not worth a thread.
     for _ in 0..if is_large { 32 } else { usize::MAX } {
@@ -123,6 +130,7 @@ struct Consumer<'a, V> {
     visit: V,
     damaged: &'a mut Vec<Damage>,
     repeats: Repeats,
+    decoder: LineDecoder,
     line: u32,
 }
 
@@ -146,7 +154,7 @@ impl<V: FnMut(JsonRecord<'_>) -> ControlFlow<()>> Consumer<'_, V> {
     }
 
     fn take_damaged(&mut self, bytes: &[u8], at: usize, is_ended: bool) -> ControlFlow<()> {
-        let text = decode_line(bytes);
+        let text = self.decoder.decode(bytes).text;
         let cause = match str::from_utf8(bytes) {
             Ok(text) => json::syntax_error(text),
             Err(cut) if cut.error_len().is_none() => {
@@ -168,10 +176,12 @@ impl<V: FnMut(JsonRecord<'_>) -> ControlFlow<()>> Consumer<'_, V> {
             anchor: self.repeats.distinguish(Fingerprint::new(&[bytes])),
         });
         let mut index = Index::default();
-        for span in json::whole_objects(text.as_bytes(), false, |_| true) {
+        // Each object is decoded by itself, so that a cut character elsewhere in the line does not garble it.
+        for span in json::whole_objects(bytes, false) {
+            let object = self.decoder.decode(&bytes[span]).text;
             (self.visit)(JsonRecord {
                 is_salvaged: true,
-                ..JsonRecord::new(index.read(&text[span]), self.line)
+                ..JsonRecord::new(index.read(&object), self.line)
             })?;
         }
         ControlFlow::Continue(())

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::decompress::Compression;
-use super::encoding::Encoding;
+use super::encoding;
 use super::opened::{ByteReader, Opened, read_whole};
 use crate::base::time::{self, Time};
 use crate::messages::InputFault;
@@ -76,12 +76,8 @@ impl Source {
             rest = compression.decompress(Box::new(Cursor::new(head).chain(rest)));
             head = read_up_to(&mut rest, HEAD)?;
         }
-        let encoding = Encoding::detect(&head);
-        head.drain(..encoding.bom().len());
-        if encoding.is_wide() {
-            rest = encoding.transcode(Box::new(Cursor::new(head).chain(rest)));
-            head = read_up_to(&mut rest, HEAD)?;
-        }
+        let mut rest = encoding::honour_bom(Cursor::new(head).chain(rest));
+        let head = read_up_to(&mut rest, HEAD)?;
         Ok(Opened { head, rest, is_peek: false, size, modified })
     }
 

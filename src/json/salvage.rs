@@ -3,14 +3,13 @@
 use std::ops::Range;
 
 use super::index::{Index, JsonError, skip_space};
-use super::value::Json;
 
-/// The spans of the complete objects that pass `is_record`, in text such as `{…}{…}` or a cut record followed by a
+/// The spans of the complete objects , in text such as `{…}{…}` or a cut record followed by a
 /// whole one.
 ///
 /// In a line, an object followed by a comma or bracket is nested in a cut record, so it is skipped.
 /// In a document, commas separate the records, and `in_list` lets those objects count.
-pub fn whole_objects(text: &[u8], in_list: bool, is_record: impl Fn(Json<'_>) -> bool) -> Vec<Range<usize>> {
+pub fn whole_objects(text: &[u8], in_list: bool) -> Vec<Range<usize>> {
     let (mut found, mut index, mut at) = (Vec::new(), Index::default(), 0);
     // Each failed attempt may read to the end, so without a budget `{"a":{"a":…` takes quadratic time.
     let mut budget = text.len().saturating_mul(32);
@@ -32,7 +31,7 @@ pub fn whole_objects(text: &[u8], in_list: bool, is_record: impl Fn(Json<'_>) ->
             Some(b'}' | b']') => is_member && start > 0,
             _ => false,
         };
-        if !is_part && str::from_utf8(&text[start..end]).is_ok_and(|object| is_record(index.read(object))) {
+        if !is_part {
             found.push(start..end);
         }
     }
@@ -44,7 +43,7 @@ mod tests {
     use super::*;
 
     fn salvaged(line: &str) -> Vec<&str> {
-        let found = whole_objects(line.as_bytes(), false, |json| json.get("id").exists());
+        let found = whole_objects(line.as_bytes(), false);
         found.into_iter().map(|span| &line[span]).collect()
     }
 

@@ -11,6 +11,7 @@ messages! {
         KeptAlive { agent: Title, age: Elapsed, ttl: String } =>
             "{agent} was dispatched {age} ago and is kept alive only by its state file; \
              `--ceiling {ttl}` is the strict clock",
+        GuessedEncoding { path: ShownPath, encoding: &'static str } => "{path} is not UTF-8, and was read as {encoding}",
         NoEvents { path: ShownPath } => "{path} gave no events: it has no dispatch, acceptance or signal",
         OtherJsonl { path: ShownPath } =>
             "{path} is JSONL of no known format, so it was checked only for malformed lines",
@@ -162,6 +163,7 @@ impl Note {
             Self::KeptAlive { .. } => 1,
             Self::NoEvents { .. } => 2,
             Self::OtherJsonl { .. } => 3,
+            Self::GuessedEncoding { .. } => 4,
         }
     }
 }

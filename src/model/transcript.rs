@@ -14,6 +14,8 @@ pub struct Transcript {
     pub format: FormatName,
     /// The format stamps every record, so the file's own time adds nothing.
     pub has_reliable_times: bool,
+    /// The encoding that some of its lines were read in, where that was a guess.
+    pub guessed_encoding: Option<&'static str>,
     /// Every file that was read for it.
     pub files: Vec<Arc<Path>>,
     /// The root's file. Where there are forks, the one that their shared records are attributed to.
@@ -50,6 +52,7 @@ impl Transcript {
         Self {
             format,
             has_reliable_times: false,
+            guessed_encoding: None,
             files: vec![path.clone()],
             path,
             forks: Vec::new(),

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::{file, program};
 use crate::base::paths;
 use crate::hosts::{HookHost, SettingsFile};
-use crate::input::Encoding;
+use crate::input::{self, Decoded};
 use crate::messages::{Error, InputFault, Result, SetupFault};
 
 const HOOKS: &str = "hooks";
@@ -18,7 +18,7 @@ pub struct HookSettings {
     pub path: PathBuf,
     host: HookHost,
     root: CstRootNode,
-    encoding: Encoding,
+    bom: &'static str,
     original: String,
 }
 
@@ -41,8 +41,9 @@ impl HookSettings {
     /// A file that is missing or blank is an empty object.
     pub fn read(path: &Path, host: HookHost) -> Result<Self> {
         let bytes = file::read(path)?.unwrap_or_default();
-        let (text, encoding) =
-            Encoding::decode_exactly(&bytes).ok_or_else(|| Error::at(path, InputFault::NotText))?;
+        let Decoded { text, is_lossy: false, .. } = input::decode(&bytes) else {
+            return Err(Error::at(path, InputFault::NotText));
+        };
         let original = if text.trim().is_empty() { "{}\n".to_owned() } else { text.into_owned() };
         let options = ParseOptions {
             allow_loose_object_property_names: false,
@@ -52,7 +53,7 @@ impl HookSettings {
         };
         let root = CstRootNode::parse(&original, &options)
             .map_err(|cause| Error::at(path, SetupFault::InvalidJson { cause: cause.to_string() }))?;
-        Ok(Self { path: path.to_owned(), host, root, encoding, original })
+        Ok(Self { path: path.to_owned(), host, root, bom: input::kept_bom(&bytes), original })
     }
 
     /// Whether the host can parse it: this reader also takes comments and trailing commas.
@@ -143,7 +144,7 @@ impl HookSettings {
             // This fails, as it should, unless the folder is empty.
             drop(std::fs::remove_dir(paths::folder_of(&self.path)));
         } else {
-            file::write(&self.path, &[self.encoding.bom(), &self.encoding.encode(&text)].concat())?;
+            file::write(&self.path, [self.bom, &text].concat().as_bytes())?;
         }
         Ok(true)
     }

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::disk;
 use super::log::RepairedLog;
-use super::names::REGISTRY;
+use super::names::{LOG, REGISTRY};
 use super::snapshot::Snapshot;
 
 /// Its parts are written in this order.
@@ -28,13 +29,18 @@ impl Change {
         self.repaired_log.is_some() || !self.log_lines.is_empty()
     }
 
-    /// Where the damaged registry that this replaces is kept, and its bytes.
-    pub fn backup<'a>(&self, snapshot: &'a Snapshot) -> Option<(PathBuf, &'a [u8])> {
-        let stored = &snapshot.registry.stored;
-        let is_lost = self.registry.is_some() && stored.list.is_none() && !stored.text.trim().is_empty();
-        let bytes = stored.bytes.as_deref().filter(|_| is_lost)?;
-        let suffix = |number: u32| if number == 1 { String::new() } else { format!(".{number}") };
-        let mut names = (1..).map(|number| snapshot.dir.join(format!("{REGISTRY}.bak{}", suffix(number))));
-        Some((names.find(|path| path.symlink_metadata().is_err())?, bytes))
+    /// The files that this change rewrites with some loss, as the path of each one's backup and its present bytes.
+    pub fn backups<'a>(&self, snapshot: &'a Snapshot) -> Vec<(PathBuf, &'a [u8])> {
+        let (registry, log) = (&snapshot.registry.stored, &snapshot.log.stored);
+        let is_damaged = registry.list.is_none() && !registry.text.trim().is_empty();
+        let loses_registry = self.registry.is_some() && (is_damaged || registry.guessed_encoding.is_some());
+        let files = [
+            (REGISTRY, registry.bytes.as_deref().filter(|_| loses_registry)),
+            (LOG, Some(&*log.bytes).filter(|_| self.repaired_log.is_some() && log.is_lossy)),
+        ];
+        files
+            .into_iter()
+            .filter_map(|(name, bytes)| Some((disk::backup_path(&snapshot.dir.join(name)), bytes?)))
+            .collect()
     }
 }

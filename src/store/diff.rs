@@ -10,7 +10,7 @@ use super::disk;
 use super::names::{LOG, REGISTRY, REJECTED};
 use super::snapshot::Snapshot;
 use crate::base::{paths, text};
-use crate::input::{Encoding, Overlay};
+use crate::input::{self, Overlay};
 
 impl Change {
     /// A unified diff of every file that would change. It holds the files' text as it is.
@@ -24,18 +24,17 @@ impl Change {
         }
         if let Some(log) = self.repaired_log.as_ref().filter(|log| !log.rejected.is_empty()) {
             let path = snapshot.dir.join(REJECTED);
-            let (old, added) = (text_at(&path), text_of(&[log.encoding.bom(), &log.rejected].concat()));
+            let (old, added) = (text_at(&path), text_of(&log.rejected));
             let new = extended(old.as_deref().unwrap_or(""), added.lines());
             diff += &file_diff(&path, old.as_deref(), Some(&new));
         }
-        if let Some((path, bytes)) = self.backup(snapshot) {
+        for (path, bytes) in self.backups(snapshot) {
             diff += &file_diff(&path, None, Some(&text_of(bytes)));
         }
         if let Some(bytes) = &self.registry {
             let stored = &snapshot.registry.stored;
             let old = stored.bytes.as_ref().map(|_| stored.text.as_str());
-            diff +=
-                &file_diff(&snapshot.dir.join(REGISTRY), old, Some(&stored.encoding.decode_lossily(bytes)));
+            diff += &file_diff(&snapshot.dir.join(REGISTRY), old, Some(&text_of(bytes)));
         }
         for path in &self.deleted {
             diff += &file_diff(path, Some(&text_at(path).unwrap_or_default()), None);
@@ -45,7 +44,7 @@ impl Change {
 }
 
 fn text_of(bytes: &[u8]) -> String {
-    Encoding::detect(bytes).decode_lossily(bytes).into_owned()
+    input::decode(bytes).text.into_owned()
 }
 
 /// A link is not followed, since what it points to does not change.

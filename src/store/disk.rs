@@ -3,15 +3,18 @@
 use std::fs::{self, OpenOptions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
+use std::path::PathBuf;
 use std::time::SystemTime;
 
 use crate::base::{paths, text};
-use crate::input::{Encoding, Overlay};
+use crate::input::{self, Overlay};
 use crate::messages::{InputFault, Unwritable};
-use crate::sys::atomic_write;
+use crate::sys::atomic_write::{self, PendingWrite};
 
 /// The name is fixed, so that the next writer removes what a killed one left.
 pub const TEMPORARY: &str = ".teardown.tmp";
+/// The rejected file is written while the log's own temporary file is pending.
+const REJECTED_TEMPORARY: &str = ".teardown.rejected.tmp";
 
 /// Enough to tell that an appended or replaced file has changed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,35 +62,30 @@ fn may_create_in(_: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Appends lines in the file's own encoding and line ends.
-pub fn append_lines(path: &Path, lines: &[String]) -> io::Result<()> {
-    append(path, Encoding::Utf8, |encoding, end| encoding.encode(&(lines.join(end) + end)).into_owned())
+/// The first of `<path>.bak`, `<path>.bak.2`, … that does not exist.
+pub fn backup_path(path: &Path) -> PathBuf {
+    let (mut backup, mut number) = (path.with_added_extension("bak"), 1);
+    while backup.symlink_metadata().is_ok() {
+        number += 1;
+        backup = path.with_added_extension(format!("bak.{number}"));
+    }
+    backup
 }
 
-/// Ends a torn last line, appends and syncs. A failure takes back what was written.
-pub fn append(path: &Path, if_new: Encoding, body: impl FnOnce(Encoding, &str) -> Vec<u8>) -> io::Result<()> {
+/// Appends lines with the file's own line ends, and syncs. A torn last line is ended first.
+/// A failure takes back what was written.
+pub fn append_lines(path: &Path, lines: &[String]) -> io::Result<()> {
     let is_new = !path.exists();
     let mut file = OpenOptions::new().read(true).append(true).create(true).open(path)?;
     let length = file.metadata()?.len();
-    let (mut head, mut tail) = (Vec::new(), Vec::new());
+    let (mut head, mut last) = (Vec::new(), Vec::new());
     (&file).take(8 << 10).read_to_end(&mut head)?;
-    file.seek(SeekFrom::Start(length.saturating_sub(2)))?;
-    (&file).take(2).read_to_end(&mut tail)?;
-
-    let (encoding, mut bytes) = match length {
-        0 => (if_new, if_new.bom().to_vec()),
-        _ => (Encoding::detect(&head), Vec::new()),
-    };
-    let end = text::line_end(encoding.decode_lossily(if length == 0 { &bytes } else { &head }).as_bytes());
-    let is_cut = encoding.is_wide() && length % 2 == 1;
-    if is_cut {
-        bytes.push(0);
-    }
-    if is_cut || (length > encoding.bom().len() as u64 && !tail.ends_with(&encoding.encode("\n"))) {
-        bytes.extend_from_slice(&encoding.encode(end));
-    }
-    bytes.extend(body(encoding, end));
-    file.write_all(&bytes).and_then(|()| file.sync_data()).inspect_err(|_| {
+    file.seek(SeekFrom::Start(length.saturating_sub(1)))?;
+    (&file).take(1).read_to_end(&mut last)?;
+    let end = text::line_end(&head);
+    let is_torn = length > input::kept_bom(&head).len() as u64 && last != b"\n";
+    let text = [if is_torn { end } else { "" }, &lines.join(end), end].concat();
+    file.write_all(text.as_bytes()).and_then(|()| file.sync_data()).inspect_err(|_| {
         // A handle that only appends cannot truncate on Windows.
         let cut_back = || OpenOptions::new().write(true).open(path)?.set_len(length);
         let _ = if is_new { fs::remove_file(path) } else { cut_back() };
@@ -96,4 +94,16 @@ pub fn append(path: &Path, if_new: Encoding, body: impl FnOnce(Encoding, &str) -
         atomic_write::sync_folder_of(path);
     }
     Ok(())
+}
+
+/// Adds bytes to the rejected file. It is rewritten whole, so that one in UTF-16 can be converted.
+pub fn add_rejected(path: &Path, added: &[u8]) -> io::Result<()> {
+    let old = if path.exists() { read(path, &Overlay::default())? } else { Vec::new() };
+    let converted = input::decode_utf16(&old);
+    if converted.as_ref().is_some_and(|converted| converted.is_lossy) {
+        PendingWrite::new(&backup_path(path), REJECTED_TEMPORARY, &old, path)?.commit()?;
+    }
+    let kept = converted.as_ref().map_or(&old[..], |converted| converted.text.as_bytes());
+    let gap = if kept.is_empty() || kept.ends_with(b"\n") { "" } else { text::line_end(kept) };
+    PendingWrite::new(path, REJECTED_TEMPORARY, &[kept, gap.as_bytes(), added].concat(), path)?.commit()
 }

@@ -136,15 +136,15 @@ impl Writer<'_> {
         if !self.is_registry_unchanged() || !self.is_log_unchanged() {
             return Ok(Written::Conflict);
         }
+        for (path, bytes) in self.change.backups(self.snapshot) {
+            PendingWrite::new(&path, disk::TEMPORARY, bytes, &registry)
+                .and_then(PendingWrite::commit)
+                .map_err(failed(Action::Write, &path))?;
+        }
         if let Some(repaired) = &self.change.repaired_log
             && self.replace_log(&log, repaired)? == Written::Conflict
         {
             return Ok(Written::Conflict);
-        }
-        if let Some((path, bytes)) = self.change.backup(self.snapshot) {
-            PendingWrite::new(&path, disk::TEMPORARY, bytes, &registry)
-                .and_then(PendingWrite::commit)
-                .map_err(failed(Action::Write, &path))?;
         }
         // Written before the log is appended to, so that a full disk stops the change before it has begun.
         let pending = self
@@ -192,7 +192,7 @@ impl Writer<'_> {
         let pending = PendingWrite::new(log, disk::TEMPORARY, &repaired.bytes, log)
             .map_err(failed(Action::Write, log))?;
         if !repaired.rejected.is_empty() {
-            let appended = disk::append(&rejected, repaired.encoding, |_, _| repaired.rejected.clone());
+            let appended = disk::add_rejected(&rejected, &repaired.rejected);
             appended.map_err(failed(Action::AppendTo, &rejected))?;
         }
         if !self.is_log_unchanged() {

@@ -115,3 +115,50 @@ fn text_with_carriage_returns_alone_is_one_line_that_is_still_read() {
         1,
     )]);
 }
+
+#[test]
+fn a_guessed_encoding_is_noted() {
+    let project = Project::new();
+    project.file("chat.txt", encoding_rs::GB18030.encode(TEXT).0);
+    project.at_now(&["check"]).exits(1).prints("chat.txt is not UTF-8, and was read as GBK");
+}
+
+#[test]
+fn short_gb18030_lines_are_read_rightly() {
+    for name in ["后端", "支付", "前端", "测试", "数据库", "登录✅"] {
+        let text = format!("[ACCEPT] p8-{name}\n");
+        let project = Project::new();
+        project.file("chat.txt", encoding_rs::GB18030.encode(&text).0);
+        project.check(&[]).exits(1).prints(&format!("p8-{}", name.trim_end_matches('✅')));
+    }
+}
+
+#[test]
+fn a_data_file_in_another_encoding_is_converted_whole_by_its_first_write() {
+    let registry = r#"[{"id": "p8-后端", "task": "实现登录接口", "created_at": "2026-06-15T11:59:00Z"}]"#;
+    let log = "{\"agent\":\"p8-旧\",\"reason\":\"完成\",\"ts\":\"2026-06-15T10:00:00Z\"}\n";
+    for saved in [utf16(registry, u16::to_le_bytes), encoding_rs::GB18030.encode(registry).0.into_owned()] {
+        let project = Project::new();
+        project
+            .file("data/active-agents.json", &saved)
+            .file("data/teardown.jsonl", utf16(log, u16::to_be_bytes));
+        project.at_now(&["register", "p8-前端"]).exits(0);
+        assert!(project.read("data/active-agents.json").starts_with(registry.trim_end_matches(']')));
+        project.at_now(&["cleanup", "p8-前端", "完成"]).exits(0);
+        let written = project.read("data/teardown.jsonl");
+        assert!(written.starts_with(log) && written.contains("p8-前端"), "{written}");
+        // A guess could be wrong, so only then are the old bytes kept.
+        let backup = std::fs::read(project.path("data/active-agents.json.bak")).ok();
+        assert_eq!(backup, Some(saved).filter(|saved| saved[0] == b'['));
+    }
+}
+
+#[test]
+fn a_latin_1_registry_is_not_taken_for_chinese() {
+    let project = Project::new();
+    let registry =
+        b"[{\"id\": \"a\", \"task\": \"r\xe9sum\xe9 du caf\xe9\", \"created_at\": \"2026-06-15T11:59:00Z\"}]";
+    project.file("data/active-agents.json", registry).at_now(&["register", "p8-后端"]).exits(0);
+    let written = project.read("data/active-agents.json");
+    assert!(written.contains("résumé du café") && written.contains("p8-后端"), "{written}");
+}

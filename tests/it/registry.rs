@@ -107,16 +107,16 @@ fn a_new_record_looks_like_its_neighbours_and_leaves_no_trace() {
 }
 
 #[test]
-fn files_keep_their_encodings() {
+fn converted_files_keep_their_line_ends() {
     let wide = |text: &str| -> Vec<u8> {
         format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
     };
     let project = Project::new();
     project.file(REGISTRY, b"[{\"id\":\"a\"},{\"id\":\"\xba\xf3\xb6\xcb\"}]").file(LOG, wide("{}\r\n{}"));
     project.at_now(&["cleanup", "a", "完成"]).exits(0);
-    assert_eq!(std::fs::read(project.path(REGISTRY)).unwrap(), b"[{\"id\":\"\xba\xf3\xb6\xcb\"}]");
+    assert_eq!(project.read(REGISTRY), r#"[{"id":"后端"}]"#);
     let line = r#"{"agent":"a","reason":"完成","ts":"2026-06-15T12:00:00+00:00","record":{"id":"a"}}"#;
-    assert_eq!(std::fs::read(project.path(LOG)).unwrap(), wide(&format!("{{}}\r\n{{}}\r\n{line}\r\n")));
+    assert_eq!(project.read(LOG), format!("{{}}\r\n{{}}\r\n{line}\r\n"));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 use super::layout::{self, AGENT_PREFIX, SUBAGENTS};
 use crate::base::paths;
 use crate::hosts::files::MAX_ANCESTORS;
-use crate::input::{Source, decode_line};
+use crate::input::{self, Source};
 use crate::json::{Index, Json};
 use crate::model::Identity;
 
@@ -31,8 +31,8 @@ impl Meta {
 
     fn read(path: &Path) -> Option<Self> {
         let bytes = path.is_file().then(|| Source::disk(path).read_raw().ok())??;
-        let (text, mut index) = (decode_line(&bytes), Index::default());
-        let json = Some(index.read(text.trim_start_matches('\u{feff}'))).filter(|json| json.is_object())?;
+        let (text, mut index) = (input::decode(&bytes).text, Index::default());
+        let json = Some(index.read(&text)).filter(|json| json.is_object())?;
         let keys = ["name", "agentType", "description", "toolUseId", "parentAgentId", "requestShape"];
         let [name, kind, description, call, parent, shape] =
             json.get_many(keys).map(|value| Json::text(value).into());

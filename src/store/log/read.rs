@@ -13,7 +13,7 @@ use super::entry::{LogEntry, not_iso};
 use crate::base::fingerprint::{Fingerprint, Repeats};
 use crate::base::location::Location;
 use crate::base::time::{Time, Zone};
-use crate::input::{self, Damage, Encoding, JsonRecord, Overlay, Source};
+use crate::input::{self, Damage, JsonRecord, Overlay, Source};
 use crate::messages::{Action, Error, LogFault, Unwritable};
 use crate::store::disk::{self, FileStamp};
 use crate::store::names::LOG;
@@ -26,7 +26,10 @@ pub struct StoredLog {
     pub zone: Zone,
     /// When each file was last logged as reaped.
     pub reaped: FxHashMap<String, Time>,
+    /// The text of a UTF-16 file, which the first write converts.
     transcoded: Option<String>,
+    /// That text lacks something that the bytes have.
+    pub is_lossy: bool,
     line_starts: OnceLock<Vec<usize>>,
 }
 
@@ -35,8 +38,12 @@ impl StoredLog {
     pub fn body(&self) -> &[u8] {
         match &self.transcoded {
             Some(text) => text.as_bytes(),
-            None => &self.bytes[Encoding::detect(&self.bytes).bom().len()..],
+            None => &self.bytes[input::kept_bom(&self.bytes).len()..],
         }
+    }
+
+    pub fn needs_conversion(&self) -> bool {
+        self.transcoded.is_some()
     }
 
     pub fn line(&self, number: u32) -> Cow<'_, str> {
@@ -44,7 +51,7 @@ impl StoredLog {
         let ends = || memchr::memchr_iter(b'\n', body).map(|end| end + 1);
         let starts = self.line_starts.get_or_init(|| [0].into_iter().chain(ends()).collect());
         let start = |number: u32| starts.get(number as usize).copied().unwrap_or(body.len());
-        input::decode_line(&body[start(number.saturating_sub(1))..start(number)])
+        input::decode(&body[start(number.saturating_sub(1))..start(number)]).text
     }
 }
 
@@ -72,8 +79,9 @@ pub fn read(
 
 fn read_lines(log: &mut TeardownLog, path: &Arc<Path>, overlay: &Overlay, zone: &Zone) -> io::Result<()> {
     let bytes: Arc<[u8]> = disk::read(path, overlay)?.into();
-    let encoding = Encoding::detect(&bytes);
-    log.stored.transcoded = encoding.is_wide().then(|| encoding.decode_lossily(&bytes).into_owned());
+    if let Some(decoded) = input::decode_utf16(&bytes) {
+        (log.stored.is_lossy, log.stored.transcoded) = (decoded.is_lossy, Some(decoded.text.into_owned()));
+    }
     log.stored.bytes = bytes.clone();
     let body = log.stored.body();
     let is_unended = body.last().is_some_and(|&last| last != b'\n');

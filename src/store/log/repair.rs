@@ -8,8 +8,8 @@ use super::entry::LogEntry;
 use super::read::TeardownLog;
 use crate::base::text;
 use crate::base::time::{self, Time, Zone};
-use crate::input::Encoding;
-use crate::json::{self, Index, Json};
+use crate::input;
+use crate::json::{self, Index};
 
 #[derive(Debug, Clone, Copy)]
 pub enum LineRepair {
@@ -19,7 +19,7 @@ pub enum LineRepair {
 }
 
 impl TeardownLog {
-    /// The log with these lines repaired. All other lines keep their bytes.
+    /// The log with these lines repaired. All other lines keep their bytes, unless the file is UTF-16.
     pub fn repaired(&self, lines: &FxHashMap<u32, LineRepair>) -> RepairedLog {
         let stored = &self.stored;
         let line_end = text::line_end(stored.body()).as_bytes();
@@ -36,27 +36,10 @@ impl TeardownLog {
                 Some(LineRepair::SetAside) => repairer.reject(line),
             }
         }
-        let encoding = Encoding::detect(&stored.bytes);
-        let encode = |bytes: Vec<u8>| match encoding.is_wide() {
-            true => encoding.encode(&String::from_utf8_lossy(&bytes)).into_owned(),
-            false => bytes,
-        };
-        let mut rejected = encode(repairer.rejected);
-        if encoding.is_wide() && Encoding::decode_exactly(&stored.bytes).is_none() {
-            // Broken UTF-16 does not survive decoding, so the whole original is kept.
-            rejected = stored.bytes[encoding.bom().len()..].to_vec();
+        RepairedLog {
+            bytes: [input::kept_bom(&stored.bytes).as_bytes(), &repairer.kept].concat(),
+            rejected: repairer.rejected,
         }
-        let kept = encode(repairer.kept);
-        let bom = match encoding {
-            // What is left may be too little to be known for UTF-16 without a mark.
-            Encoding::Utf16 { big_endian, marked: false }
-                if !kept.is_empty() && Encoding::detect(&kept) != encoding =>
-            {
-                Encoding::Utf16 { big_endian, marked: true }.bom()
-            }
-            _ => encoding.bom(),
-        };
-        RepairedLog { bytes: [bom, &kept].concat(), rejected, encoding }
     }
 }
 
@@ -81,21 +64,20 @@ impl Repairer<'_> {
     }
 
     fn split(&mut self, line: &[u8]) {
-        let zone = self.zone;
-        let is_entry = |json: Json<'_>| !matches!(LogEntry::from_json(json, zone), LogEntry::Invalid(_));
-        let spans = json::whole_objects(line, false, is_entry);
-        if spans.is_empty()
-            && let Some((text, Encoding::Gb18030)) = Encoding::decode_exactly(line)
-        {
-            for span in json::whole_objects(text.as_bytes(), false, is_entry) {
-                self.keep_entry(text[span].as_bytes());
-            }
-        }
         let mut at = 0;
-        for span in spans {
+        for span in json::whole_objects(line, false) {
+            let object = input::decode(&line[span.clone()]).text;
+            if matches!(LogEntry::from_json(Index::default().read(&object), self.zone), LogEntry::Invalid(_))
+            {
+                continue;
+            }
             self.reject(&line[at..span.start]);
             at = json::skip_space(line, span.end);
-            self.keep_entry(&line[span.start..at]);
+            self.keep_entry(&[object.as_bytes(), &line[span.end..at]].concat());
+            // The entry was converted, so its original bytes are kept too.
+            if object.as_bytes() != &line[span.clone()] {
+                self.reject(&line[span]);
+            }
         }
         self.reject(&line[at..]);
     }
@@ -121,5 +103,4 @@ fn with_time(line: &[u8], time: Time) -> Option<Vec<u8>> {
 pub struct RepairedLog {
     pub bytes: Vec<u8>,
     pub rejected: Vec<u8>,
-    pub encoding: Encoding,
 }

@@ -7,6 +7,7 @@ use super::record::{HEARTBEAT_KEYS, first_key};
 use super::salvage::{EMPTY, salvage};
 use super::style::{NewRecord, RegistryStyle};
 use crate::base::time::Time;
+use crate::input;
 use crate::json::{Fields, Index, ObjectStyle};
 
 #[derive(Debug)]
@@ -87,7 +88,7 @@ impl RegistryEdits {
             (None, Some(RegistryFaultKind::Damaged)) if self.rebuilds => salvage(&stored.text),
             (None, Some(_)) => return None,
         };
-        Some([stored.encoding.bom(), &stored.encoding.encode(&text)].concat())
+        Some([input::kept_bom(stored.bytes.as_deref().unwrap_or_default()), &text].concat().into_bytes())
     }
 
     fn splice(&self, text: &str, list: &RecordList) -> String {

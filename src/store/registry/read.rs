@@ -12,7 +12,7 @@ use crate::base::fingerprint::Fingerprint;
 use crate::base::location::Location;
 use crate::base::paths;
 use crate::base::time::Zone;
-use crate::input::{Encoding, Overlay};
+use crate::input::{self, Overlay};
 use crate::json::{self, Index, Json, JsonError};
 use crate::messages::{Action, AnyMessage, Error, InputFault, JsonFault, Result, StoreFault};
 use crate::protocol::name;
@@ -26,7 +26,7 @@ pub struct StoredRegistry {
     /// None where there is no file.
     pub bytes: Option<Vec<u8>>,
     pub text: String,
-    pub encoding: Encoding,
+    pub guessed_encoding: Option<&'static str>,
     /// None where the text is no registry.
     pub list: Option<RecordList>,
 }
@@ -70,12 +70,9 @@ pub fn read(dir: &Path, overlay: &Overlay, zone: &Zone, problems: &mut Vec<Error
             return Registry { fault, ..Registry::default() };
         }
     };
-    let (text, encoding, is_exact) = match Encoding::decode_exactly(&bytes) {
-        Some((text, encoding)) => (text.into_owned(), encoding, true),
-        None => {
-            (Encoding::detect(&bytes).decode_lossily(&bytes).into_owned(), Encoding::detect(&bytes), false)
-        }
-    };
+    let decoded = input::decode(&bytes);
+    let (guessed_encoding, is_exact) = (decoded.guessed_encoding(), !decoded.is_lossy);
+    let text = decoded.text.into_owned();
     let (records, list, fault) = match parse(&path, &text, is_exact) {
         Ok(list) => (records(&path, &text, &list, zone), Some(list), None),
         Err(fault) => (Vec::new(), None, Some(fault)),
@@ -83,7 +80,7 @@ pub fn read(dir: &Path, overlay: &Overlay, zone: &Zone, problems: &mut Vec<Error
     if let Some(fault) = fault.as_ref().filter(|fault| fault.kind == RegistryFaultKind::Unreadable) {
         problems.push(Error::at(&path, fault.cause.clone()));
     }
-    Registry { fault, records, stored: StoredRegistry { bytes: Some(bytes), text, encoding, list } }
+    Registry { fault, records, stored: StoredRegistry { bytes: Some(bytes), text, guessed_encoding, list } }
 }
 
 fn parse(path: &Arc<Path>, text: &str, is_exact: bool) -> Result<RecordList, RegistryFault> {

@@ -3,16 +3,16 @@
 use super::read::RecordList;
 use super::record::ID_KEYS;
 use crate::base::text;
-use crate::json::{self, Json};
+use crate::json::{self, Index};
 
 pub const EMPTY: &str = "{\n  \"agents\": []\n}\n";
 
 /// A registry of the whole records in damaged text.
 pub fn salvage(text: &str) -> String {
-    let is_record = |json: Json<'_>| json.first_of(ID_KEYS).exists();
+    let is_record = |object: &&str| Index::default().read(object).first_of(ID_KEYS).exists();
     let find = |text: &str| -> Vec<String> {
-        let spans = json::whole_objects(text.as_bytes(), true, is_record);
-        spans.into_iter().map(|span| text[span].to_owned()).collect()
+        let spans = json::whole_objects(text.as_bytes(), true);
+        spans.into_iter().map(|span| &text[span]).filter(is_record).map(str::to_owned).collect()
     };
     // Two writers at once leave a whole registry with the tail of a longer one after it.
     if let Ok((Some(_), end)) = RecordList::find(text) {

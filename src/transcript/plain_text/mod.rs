@@ -17,7 +17,7 @@ use self::colours::strip_colours;
 use self::layout::Plain;
 use self::specstory::SpecStory;
 use super::session_file::MAX_EVENTS;
-use crate::input::{self, Source};
+use crate::input::{self, LineDecoder, Source};
 use crate::messages::{Action, Error, FormatName, InputFault};
 use crate::model::{Settings, Transcript};
 use crate::protocol::{MAX_GAP, Protocol};
@@ -28,7 +28,7 @@ pub type FindLayout = fn(&str, &Protocol) -> Option<Box<dyn TextLayout>>;
 pub fn read(source: &Source, settings: &Settings, host_layout: FindLayout) -> Transcript {
     let mut transcript = Transcript::new(FormatName::Text, source.path.clone());
     let mut dialogue = Dialogue::new(&source.path, settings);
-    if let Err(cause) = read_lines(source, settings, host_layout, &mut dialogue) {
+    if let Err(cause) = read_lines(source, settings, host_layout, &mut dialogue, &mut transcript) {
         transcript.problems.push(Error::io(Action::Read, &source.path, cause));
     }
     dialogue.finish_into(&mut transcript);
@@ -40,9 +40,10 @@ fn read_lines(
     settings: &Settings,
     host_layout: FindLayout,
     dialogue: &mut Dialogue<'_>,
+    transcript: &mut Transcript,
 ) -> io::Result<()> {
     let opened = source.open()?;
-    let head = strip_colours(&input::decode_line(&opened.head)).into_owned();
+    let head = strip_colours(&input::decode(&opened.head).text).into_owned();
     let mut layout: Box<dyn TextLayout> = if specstory::is_specstory(&head) {
         Box::new(SpecStory::default())
     } else {
@@ -50,15 +51,16 @@ fn read_lines(
     };
     // Text saved with carriage returns alone is one physical line, in which each part can open with a marker.
     let has_only_returns = head.contains('\r') && !head.trim_end().contains('\n');
-    let mut blanks = 0;
+    let (mut blanks, mut decoder) = (0, LineDecoder::default());
     let outcome = input::each_line(opened, |number, bytes| {
         blanks = if bytes.trim_ascii().is_empty() { blanks + 1 } else { 0 };
         // No marker continues across this many blank lines, so the rest of a long gap can be skipped.
         if blanks > 2 * MAX_GAP {
             return ControlFlow::Continue(());
         }
-        let decoded = input::decode_line(bytes);
-        let text = strip_colours(&decoded);
+        let decoded = decoder.decode(bytes);
+        transcript.guessed_encoding = decoded.guessed_encoding().or(transcript.guessed_encoding);
+        let text = strip_colours(&decoded.text);
         let most_parts = if has_only_returns { MAX_EVENTS } else { 1 };
         text.trim_end_matches('\r')
             .splitn(most_parts, '\r')

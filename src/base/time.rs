@@ -64,10 +64,8 @@ impl Zone {
 
     /// RFC 3339 and its everyday forms, or epoch seconds or milliseconds.
     pub fn parse(&self, text: &str) -> Option<Time> {
-        parse_host_time(text).or_else(|| {
-            let text = text.trim();
-            text.parse().ok().or_else(|| parse_epoch(text)).or_else(|| self.parse_everyday(text))
-        })
+        let text = text.trim();
+        text.parse().ok().or_else(|| parse_epoch(text)).or_else(|| self.parse_everyday(text))
     }
 
     /// As `parse`, and a date alone is its midnight.
@@ -103,29 +101,6 @@ impl Zone {
         };
         zone.to_timestamp(civil.ok()?).ok()
     }
-}
-
-/// `2026-06-15T12:00:00.000Z`, which nearly every line of a session has.
-fn parse_host_time(text: &str) -> Option<Time> {
-    let bytes: &[u8; 24] = text.as_bytes().try_into().ok()?;
-    let fits = |(byte, form): (&u8, &u8)| if *form == b'0' { byte.is_ascii_digit() } else { byte == form };
-    if !bytes.iter().zip(b"0000-00-00T00:00:00.000Z").map(fits).fold(true, |all, fits| all & fits) {
-        return None;
-    }
-    let number = |at: usize, digits: usize| {
-        bytes[at..at + digits].iter().fold(0, |sum, digit| sum * 10 + i16::from(digit - b'0'))
-    };
-    let two = |at: usize| number(at, 2) as i8;
-    let civil = DateTime::new(
-        number(0, 4),
-        two(5),
-        two(8),
-        two(11),
-        two(14),
-        two(17),
-        i32::from(number(20, 3)) * 1_000_000,
-    );
-    Offset::UTC.to_timestamp(civil.ok()?).ok()
 }
 
 fn parse_offset(text: &str) -> Option<Offset> {

@@ -31,21 +31,8 @@ pub fn depth(text: &str) -> Result<u32, ValueFault> {
 
 /// `65536`, `64KiB`, `1.5 MB`.
 pub fn size(text: &str) -> Result<u64, ValueFault> {
-    let refusal = || ValueFault::Size { text: text.to_owned() };
-    let spelt = text.trim().replace('_', "").to_ascii_lowercase();
-    let (number, unit) = spelt.split_at(spelt.find(|c: char| c.is_alphabetic()).unwrap_or(spelt.len()));
-    let scale: u32 = match unit.strip_suffix('b').unwrap_or(unit) {
-        "" => 1,
-        "k" => 1_000,
-        "m" => 1_000_000,
-        "g" => 1_000_000_000,
-        "ki" => 1 << 10,
-        "mi" => 1 << 20,
-        "gi" => 1 << 30,
-        _ => return Err(refusal()),
-    };
-    let number = number.trim().parse::<f64>().ok().filter(|number| *number >= 0.0).ok_or_else(refusal)?;
-    Ok((number * f64::from(scale)).round() as u64)
+    let size = text.trim().replace('_', "").parse::<bytesize::ByteSize>();
+    size.map(|size| size.as_u64()).map_err(|_| ValueFault::Size { text: text.to_owned() })
 }
 
 pub fn duration(text: &str) -> Result<Duration, ValueFault> {

@@ -10,11 +10,9 @@ use crate::messages::{Action, AnyMessage, Error, Result, SetupFault};
 
 pub const NAME: &str = "teardown";
 
+/// A relative entry of `PATH` is ignored, since it would lead somewhere else from a hook.
 pub fn on_path() -> Option<PathBuf> {
-    let folders = env::var_os("PATH")?;
-    let file_name = format!("{NAME}{}", env::consts::EXE_SUFFIX);
-    let absolute = env::split_paths(&folders).filter(|folder| folder.is_absolute());
-    absolute.map(|folder| folder.join(&file_name)).find(|path| file::is_executable(path))
+    which::which_all_global(NAME).ok()?.find(|path| path.is_absolute())
 }
 
 /// Its full path as a shell word. The one on `PATH` is preferred, since an upgrade keeps that name.

@@ -3,10 +3,8 @@
 //! One container cannot see another's processes, but it can see a lock. So a host in a pid namespace gets a
 //! sentinel: a sleeping shell that holds a lock until the host or the namespace ends.
 
-use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -21,18 +19,14 @@ const FIRST_NAMESPACE: u64 = 0xEFFF_FFFC;
 const SENTINEL: &str = r#"trap 'rm -f "$2"; exit' HUP INT TERM; while [ -d "/proc/$1" ]; do sleep 2; done"#;
 
 pub fn process(pid: u32) -> Option<Process> {
-    let folder = PathBuf::from(format!("/proc/{pid}"));
-    let stat = fs::read(folder.join("stat")).ok()?;
-    // The name comes first, in parentheses, and may hold anything.
-    let after_name = str::from_utf8(&stat[memchr::memrchr(b')', &stat)? + 1..]).ok()?;
-    let fields: Vec<&str> = after_name.split_ascii_whitespace().collect();
-    let command = fs::read(folder.join("cmdline")).unwrap_or_default();
+    let process = procfs::process::Process::new(pid.try_into().ok()?).ok()?;
+    let stat = process.stat().ok()?;
     Some(Process {
-        parent: fields.get(1)?.parse().ok(),
-        started: fields.get(19)?.parse().ok()?,
-        has_exited: matches!(fields[0], "Z" | "X"),
-        executable: fs::read_link(folder.join("exe")).unwrap_or_default(),
-        arguments: command.split(|&byte| byte == 0).map(|word| OsStr::from_bytes(word).into()).collect(),
+        parent: stat.ppid.try_into().ok(),
+        started: stat.starttime,
+        has_exited: matches!(stat.state, 'Z' | 'X'),
+        executable: process.exe().unwrap_or_default(),
+        arguments: process.cmdline().unwrap_or_default().into_iter().map(PathBuf::from).collect(),
     })
 }
 

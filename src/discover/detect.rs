@@ -22,7 +22,6 @@ static TEXT: Format = Format {
     name: FormatName::Text,
     has_reliable_times: false,
     read: |files, settings| Some(plain_text::read(&files[0].candidate.source, settings, host_layout)),
-    parse_file: None,
 };
 
 fn host_layout(head: &str, protocol: &Protocol) -> Option<Box<dyn TextLayout>> {

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::detect::{self, NotRead};
 use crate::base::parallel;
+use crate::hosts::HOSTS;
 use crate::messages::{Error, SkipReason};
 use crate::model::{Settings, Transcript};
 use crate::transcript::{Candidate, SessionFile};
@@ -53,6 +54,7 @@ pub fn group_files(mut candidates: Vec<Candidate>) -> Grouping {
             Err(NotRead::Failed(error)) => grouping.problems.push(error),
         }
     }
+    HOSTS.iter().for_each(|host| host.link_files(&mut files));
     let mut groups = BTreeMap::<usize, Vec<SessionFile>>::new();
     for (head, file) in heads(&files).into_iter().zip(files) {
         groups.entry(head).or_default().push(file);

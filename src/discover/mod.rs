@@ -16,7 +16,6 @@ mod project;
 mod related;
 mod shape;
 mod staged;
-mod tail;
 mod walk;
 
 pub use self::args::named_paths;
@@ -29,4 +28,3 @@ pub use self::pairing::{Pairing, project_transcripts};
 pub use self::project::project_of;
 pub use self::related::session_files;
 pub use self::staged::staged;
-pub use self::tail::last_activity;

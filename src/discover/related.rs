@@ -40,14 +40,17 @@ pub fn session_file_of(path: &Path) -> Option<PathBuf> {
     HOSTS.iter().find_map(|host| host.session_file_of(path))
 }
 
-/// A session's file and those that may be its agents', without the forks that only a wide search finds.
+/// The files of the session that `path` is in, as far as a narrow search finds them.
 pub fn session_files(path: &Path) -> Vec<Candidate> {
-    let path = paths::resolve(path);
+    let named = paths::resolve(path);
+    // An agent's file may have moved, or go on elsewhere, so start from its session's.
+    let path = session_file_of(&named).unwrap_or_else(|| named.clone());
     let mut files: Vec<Candidate> = HOSTS.iter().flat_map(|host| host.agent_files(&path)).collect();
     if hosts::is_session_file(paths::name_of(&path)) {
         files.extend(HOSTS.iter().flat_map(|host| host.nearby_files(&path)).map(unselected));
     }
-    files.extend(path.is_file().then(|| Candidate::on_disk(path, Provenance::Expected, true)));
+    let own = [path, named].into_iter().filter(|path| path.is_file());
+    files.extend(own.map(|path| Candidate::on_disk(path, Provenance::Expected, true)));
     dedup_candidates(&mut files);
     files
 }

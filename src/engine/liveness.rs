@@ -5,7 +5,7 @@ use crate::base::time::Time;
 use crate::fix::reclaim;
 use crate::model::{Fix, Settings};
 use crate::roster::Expiry;
-use crate::store::Snapshot;
+use crate::store::{RegistryRecord, Snapshot};
 
 pub struct AgentStatus {
     pub record: usize,
@@ -64,4 +64,21 @@ pub fn reapable(snapshot: &mut Snapshot, settings: &Settings) -> Vec<Fix> {
             Some(reclaim::fix(&context, &[id], reason))
         });
     fixes.collect()
+}
+
+/// The positions of the wanted records that have expired. Transcripts are read only if one seems to have.
+pub fn expired(
+    snapshot: &mut Snapshot,
+    settings: &Settings,
+    is_wanted: impl Fn(&RegistryRecord) -> bool,
+) -> Vec<usize> {
+    let find = |set: &SessionSet<'_>, snapshot: &Snapshot| -> Vec<usize> {
+        let context = set.context(Some(snapshot));
+        let records = context.tracked_agents.iter().filter_map(|tracked| tracked.expiry.and(tracked.record));
+        records.filter(|(_, record)| is_wanted(record)).map(|(position, _)| position).collect()
+    };
+    if find(&SessionSet::empty(false, settings), snapshot).is_empty() {
+        return Vec::new();
+    }
+    find(&load_for_liveness(snapshot, settings), snapshot)
 }

@@ -17,7 +17,7 @@ mod session_set;
 mod single_session;
 
 pub use self::baseline::{Baseline, write_baseline};
-pub use self::liveness::{AgentStatus, agent_statuses, reapable};
+pub use self::liveness::{AgentStatus, agent_statuses, expired, reapable};
 pub use self::options::{Fixing, Options};
 pub use self::run::run;
 pub use self::single_session::{check_session, read_session};

@@ -3,12 +3,11 @@
 use std::io;
 
 use super::context::HookContext;
-use crate::discover;
+use crate::engine;
 use crate::hosts::Reply;
 use crate::messages::{Action, Count, Error, HookMessage, List, Name, Noun, Result};
 use crate::model::Rule;
-use crate::roster::Context;
-use crate::store::{self, Parts, REGISTRY, RegistryRecord, Snapshot};
+use crate::store::{self, Parts, REGISTRY, RegistryRecord};
 use crate::sys::user_state::OnceFlag;
 
 pub fn beat(hook: &HookContext) -> Result<Reply> {
@@ -34,8 +33,9 @@ fn tell_of_stale(hook: &HookContext) -> Reply {
         (hook.owns(record) || record.session_id.is_none()) && !once_flag(record).is_set()
     };
     let mut snapshot = hook.load(Parts::REGISTRY);
-    let stale =
-        expired(hook, &mut snapshot, is_news).into_iter().map(|record| &snapshot.registry.records[record]);
+    let stale = engine::expired(&mut snapshot, &hook.settings, is_news)
+        .into_iter()
+        .map(|record| &snapshot.registry.records[record]);
     let told = stale.filter(|record| once_flag(record).set().is_ok());
     let names: Vec<Name> =
         told.filter_map(|record| record.name.as_ref().or(record.id.as_ref()).map(Name::from)).collect();
@@ -45,34 +45,4 @@ fn tell_of_stale(hook: &HookContext) -> Reply {
         _ => HookMessage::SeveralStale { agents: Count(names.len(), Noun::Agent), names: List(names) },
     };
     Reply::TellModel(message.to_string())
-}
-
-/// The wanted records that have expired, even after a look at the end of each suspect's own transcript.
-pub fn expired(
-    hook: &HookContext,
-    snapshot: &mut Snapshot,
-    is_wanted: impl Fn(&RegistryRecord) -> bool,
-) -> Vec<usize> {
-    let judge = |snapshot: &Snapshot| -> Vec<usize> {
-        let context = Context::join(&[], Some(snapshot), &hook.settings);
-        context
-            .tracked_agents
-            .iter()
-            .filter_map(|tracked| tracked.expiry.and(tracked.record))
-            .map(|(at, _)| at)
-            .collect()
-    };
-    let suspects = judge(snapshot);
-    if !suspects.iter().any(|&record| is_wanted(&snapshot.registry.records[record])) {
-        return Vec::new();
-    }
-    for suspect in suspects {
-        let record = &mut snapshot.registry.records[suspect];
-        let sign =
-            record.transcript_path.as_ref().and_then(|path| discover::last_activity(path, &hook.settings));
-        let seen = sign
-            .and_then(|sign| if sign.in_flight { Some(hook.settings.clock.now) } else { sign.last_activity });
-        record.heartbeat = record.heartbeat.max(seen);
-    }
-    judge(snapshot).into_iter().filter(|&record| is_wanted(&snapshot.registry.records[record])).collect()
 }

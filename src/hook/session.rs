@@ -1,7 +1,7 @@
 //! A session's start, which reaps what crashed ones left, and its end, which is audited.
 
 use super::context::HookContext;
-use super::{heartbeat, reconcile};
+use super::reconcile;
 use crate::base::{paths, shell, text};
 use crate::engine;
 use crate::fix::{AgentIndex, ChangeBuilder};
@@ -21,8 +21,9 @@ pub fn started(hook: &HookContext) -> Result<()> {
     }
     hook.update_with(|snapshot| {
         // Where no host process is on record, only time can tell that its session is over.
-        let expired =
-            heartbeat::expired(hook, snapshot, |record| record.session_id.is_some() && !record.has_host);
+        let expired = engine::expired(snapshot, &hook.settings, |record| {
+            record.session_id.is_some() && !record.has_host
+        });
         let (mut builder, index) =
             (ChangeBuilder::new(snapshot, hook.settings.clock.again()), AgentIndex::new(snapshot));
         release(&mut builder, &index, positions(snapshot, |record| record.is_host_gone), "host_gone");

@@ -54,6 +54,9 @@ pub trait Host: Sync {
     /// A new detector, for one file.
     fn detector(&self) -> Box<dyn Detector>;
 
+    /// Adds the group keys that no file shows by itself. It is given every file of the run, of any format.
+    fn link_files(&self, _files: &mut [SessionFile]) {}
+
     /// Recognises text that was saved from its screen.
     fn text_layout(&self, _head: &str, _protocol: &Protocol) -> Option<Box<dyn TextLayout>> {
         None

@@ -1,7 +1,7 @@
 //! Where a file's bytes come from.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::io::{self, Cursor, Read};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -44,16 +44,6 @@ impl Source {
             path: path.into(),
             backing: Backing::Pipe { head, rest: Arc::new(Mutex::new(Some(reader))) },
         })
-    }
-
-    /// The whole lines among the last `length` bytes of a plain file.
-    pub fn tail(path: &Path, length: u64) -> io::Result<Self> {
-        let mut file = File::open(path)?;
-        let from = file.metadata()?.len().saturating_sub(length);
-        file.seek(SeekFrom::Start(from))?;
-        let bytes = read_up_to(&mut file, length)?;
-        let cut = if from == 0 { 0 } else { memchr::memchr(b'\n', &bytes).unwrap_or(bytes.len()) };
-        Ok(Self::memory(path, &bytes[cut..]))
     }
 
     pub fn is_on_disk(&self) -> bool {

@@ -22,7 +22,6 @@ messages! {
         AbandonedIdle { agent: Title, idle: Elapsed } =>
             "{agent} never returned and was never stopped; it was last active {idle} ago",
         AbandonedAtEnd { agent: Title } => "{agent} never returned and was never stopped; its session has ended",
-        Unclosed { agent: Title } => "{agent} returned and was never closed, so it kept its slot",
         ResultOverBudget { agent: Title, bytes: u64, budget: u64 } =>
             "a tool result of {agent} has {bytes} bytes, over the budget of {budget}",
         TotalOverBudget { agent: Title, bytes: u64, budget: u64 } =>
@@ -50,7 +49,6 @@ messages! {
     pub enum TranscriptLabel {
         Dispatched => "dispatched here",
         Accepted => "accepted here",
-        Returned => "returned here",
         Released => "released here",
         TornDown => "torn down here",
         Said => "said here",

@@ -49,6 +49,12 @@ pub enum EventKind {
         in_flight: bool,
     },
     Returned(AgentRef),
+    /// A teammate reported that it was idle at the event's time. The report may arrive after newer work.
+    Idle(AgentRef),
+    /// The speaker's records end in an error of the model's service, so it is neither at work nor done.
+    Failed {
+        error: String,
+    },
     /// The agent started working again.
     Resumed(AgentRef),
     /// Stopped, interrupted or shut down by the host.
@@ -98,6 +104,8 @@ pub struct Dispatch {
     /// The first line of the prompt, kept short.
     pub prompt: String,
     pub is_background: bool,
+    /// It stays alive between tasks, until it is shut down. Its name may later be given to a new agent.
+    pub is_teammate: bool,
     /// The tool that closes it, where an agent holds a slot until it is closed.
     pub close_tool: Option<&'static str>,
     /// It is a foreground call that its parent is still waiting in.

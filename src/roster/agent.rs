@@ -28,6 +28,8 @@ pub struct Agent {
     pub last_activity: Option<Time>,
     pub in_flight: bool,
     pub is_closed: bool,
+    /// The error of the model's service in which its own records end.
+    pub error: Option<String>,
     /// Seen at work since its release, and not seen to finish.
     pub active_after_release: bool,
     /// A position in `steps`, while it is released.
@@ -60,6 +62,7 @@ impl Agent {
             last_activity: None,
             in_flight: false,
             is_closed: false,
+            error: None,
             active_after_release: false,
             release: None,
         }

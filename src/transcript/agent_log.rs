@@ -36,6 +36,8 @@ pub enum Phase {
     Working,
     /// It ended a message with text. That is a return, unless a tool call follows.
     Idle(LineTime),
+    /// The model's service answered with an error.
+    Failed,
     Stopped,
 }
 
@@ -74,11 +76,12 @@ pub struct AgentLog {
     pub events: Vec<Option<Event>>,
     pub calls: FxHashMap<String, DispatchState>,
     pub phase: Phase,
-    /// Some record has set `phase`.
-    pub has_turns: bool,
+
     pub started: Option<Time>,
     pub last: LineTime,
     pub tokens: Option<u64>,
+    /// The text of the error, while the phase is `Failed`.
+    error: String,
     budget: Budget,
     repeats: Repeats,
 }
@@ -98,10 +101,11 @@ impl AgentLog {
             events: Vec::new(),
             calls: FxHashMap::default(),
             phase: Phase::Working,
-            has_turns: false,
+
             started: None,
             last: LineTime::default(),
             tokens: None,
+            error: String::new(),
             budget: Budget::default(),
             repeats: Repeats::default(),
         }
@@ -216,7 +220,7 @@ impl AgentLog {
     /// The agent is given something new to do.
     pub fn resume(&mut self, at: &Origin<'_>) {
         match std::mem::replace(&mut self.phase, Phase::Working) {
-            Phase::Working => return,
+            Phase::Working | Phase::Failed => return,
             Phase::Idle(since) => self.push_own(since, EventKind::Returned(OWN)),
             Phase::Stopped => {}
         }
@@ -230,10 +234,25 @@ impl AgentLog {
         }
     }
 
+    pub fn fail(&mut self, error: &str) {
+        (self.phase, self.error) = (Phase::Failed, text::first_line(error));
+    }
+
+    /// The agent has shut itself down.
+    pub fn close(&mut self, moment: LineTime) {
+        self.stop(moment);
+        self.push_own(moment, EventKind::Closed(OWN));
+    }
+
     /// Adds the events that say how the agent's records end.
     pub fn finish(&mut self) {
         match self.phase {
             Phase::Working => self.push_own(self.last, EventKind::Active { in_flight: true }),
+            Phase::Failed => {
+                self.push_own(self.last, EventKind::Active { in_flight: false });
+                let error = std::mem::take(&mut self.error);
+                self.push_own(self.last, EventKind::Failed { error });
+            }
             Phase::Idle(since) => {
                 self.push_own(self.last, EventKind::Active { in_flight: false });
                 self.push_own(LineTime { line: self.last.line, ..since }, EventKind::Returned(OWN));

@@ -12,6 +12,9 @@ use super::agent_log::{AgentLog, digest};
 use crate::base::time::Time;
 use crate::model::{Dispatch, EventKind, Evidence};
 
+/// The position of the name among a dispatch's match keys.
+const NAME_KEY: usize = 1;
+
 /// One dispatch, however many forks repeat it.
 struct KnownDispatch {
     call: String,
@@ -50,6 +53,7 @@ pub fn link(logs: &mut [AgentLog]) {
         }
     }
     loose.sort_by_key(|&index| logs[index].started);
+    match_teammates(&mut known, logs, &mut loose);
     for rank in 0..3 {
         match_by_key(&mut known, logs, &mut loose, rank);
     }
@@ -97,6 +101,22 @@ fn gather(logs: &[AgentLog]) -> (Vec<KnownDispatch>, FxHashMap<String, usize>) {
         }
     }
     (known, positions)
+}
+
+/// Teammates can share a prompt, and a name can be used again. So a log goes to the latest teammate of its name that
+/// was dispatched before the log began.
+fn match_teammates(known: &mut [KnownDispatch], logs: &[AgentLog], loose: &mut Vec<usize>) {
+    let mut by_name = FxHashMap::<u64, Vec<usize>>::default();
+    for (position, call) in known.iter().enumerate().filter(|(_, call)| call.is_teammate) {
+        call.match_keys[NAME_KEY].inspect(|name| by_name.entry(*name).or_default().push(position));
+    }
+    by_name.values_mut().for_each(|same| same.sort_by_key(|&call| known[call].time));
+    loose.retain(|&index| {
+        let Some(same) = by_name.get(&digest(&*logs[index].identity.name)) else { return true };
+        let earlier = same.partition_point(|&call| known[call].time <= logs[index].started);
+        known[same[earlier.saturating_sub(1)]].logs.push(index);
+        false
+    });
 }
 
 /// Gives each unlinked log to the earliest dispatch that has the same key and had not ended before the log began.
@@ -163,6 +183,7 @@ fn complete(logs: &mut [AgentLog], known: &[KnownDispatch], positions: &FxHashMa
             }
             dispatch.id.clone_from(&call.id);
             dispatch.is_background = call.is_background;
+            dispatch.is_teammate = call.is_teammate;
             dispatch.is_awaited = call.is_awaited;
             dispatch.tokens = call.tokens;
             if !call.id.is_empty() && with_files.contains(&call.id) {

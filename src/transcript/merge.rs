@@ -164,7 +164,10 @@ fn interleave(mut queues: Vec<EventQueue>, transcript: &mut Transcript) {
 
 fn name_own(event: &mut Event, call: &str) {
     let subject = match &mut event.kind {
-        EventKind::Returned(who) | EventKind::Resumed(who) | EventKind::Stopped(who) => Some(who),
+        EventKind::Returned(who)
+        | EventKind::Resumed(who)
+        | EventKind::Stopped(who)
+        | EventKind::Closed(who) => Some(who),
         _ => None,
     };
     for who in subject.into_iter().chain([&mut event.speaker]).filter(|who| **who == OWN) {

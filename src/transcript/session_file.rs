@@ -6,7 +6,6 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::agent_log::AgentLog;
 use super::candidate::Candidate;
 use crate::input::{self, Damage, JsonRecord, Opened};
 use crate::messages::{Action, Error, FormatName, InputFault};
@@ -22,8 +21,6 @@ pub struct Format {
     pub has_reliable_times: bool,
     /// Reads a group of files, roots first. None if they turn out to be no transcript.
     pub read: fn(&[SessionFile], &Settings) -> Option<Transcript>,
-    /// Reads one agent's file by itself, where each agent has one.
-    pub parse_file: Option<fn(&SessionFile, &Settings) -> Vec<AgentLog>>,
 }
 
 #[derive(Clone)]

@@ -1,7 +1,10 @@
 //! Recognises Claude Code's files, and finds the ids by which they are grouped into sessions.
 
-use super::layout::{self, AGENT_PREFIX, INFO, TOOL_RESULTS};
+use std::sync::Arc;
+
+use super::layout::{self, AGENT_PREFIX, INFO, SESSION_KEY, TOOL_RESULTS};
 use super::reader::{SESSION, STREAM_JSON};
+use super::teammate::Teammate;
 use crate::base::paths;
 use crate::hosts::host::Detector;
 use crate::json::Json;
@@ -17,6 +20,7 @@ pub struct ClaudeDetector {
     first_record: Option<(String, String)>,
     is_sidechain: bool,
     has_agent_id: bool,
+    teammate: Option<Teammate>,
 }
 
 impl Detector for ClaudeDetector {
@@ -57,6 +61,7 @@ impl Detector for ClaudeDetector {
         self.first_record = uuid.non_blank_string().zip(time.non_blank_string());
         self.is_sidechain = sidechain.is_true();
         self.has_agent_id = agent.is_string();
+        self.teammate = Teammate::from_message(record);
         true
     }
 
@@ -80,10 +85,11 @@ impl Detector for ClaudeDetector {
         };
         let sessions = self.sessions.into_iter().chain(named);
         let key = |kind, id| GroupKey { kind, folder: project.to_owned(), id };
-        file.keys.extend(sessions.map(|id| key("claude session", id)));
+        file.keys.extend(sessions.map(|id| key(SESSION_KEY, id)));
         // A fork starts with the same record as its original.
         let first_record = self.first_record.filter(|_| !file.is_agent);
         file.keys.extend(first_record.map(|(uuid, time)| key("claude record", format!("{uuid} {time}"))));
+        file.header = self.teammate.map(|teammate| Arc::new(teammate) as _);
         file
     }
 }

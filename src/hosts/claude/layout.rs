@@ -8,9 +8,12 @@ use std::path::{Path, PathBuf};
 use crate::base::paths;
 use crate::hosts::files;
 use crate::hosts::host::HostInfo;
+use crate::sys::listing;
 use crate::transcript::{Candidate, Provenance};
 
 pub const AGENT_PREFIX: &str = "agent-";
+/// The kind of the group key that holds a session's id.
+pub const SESSION_KEY: &str = "claude session";
 pub const META_SUFFIX: &str = ".meta.json";
 pub const SUBAGENTS: &str = "subagents";
 pub const TOOL_RESULTS: &str = "tool-results";
@@ -38,8 +41,28 @@ pub fn enclosing_session_folder(path: &Path) -> Option<&Path> {
 
 pub fn session_file_of(path: &Path) -> Option<PathBuf> {
     let folder = enclosing_session_folder(path).or_else(|| path.join(SUBAGENTS).is_dir().then_some(path))?;
-    let spellings = ["jsonl", "jsonl.gz", "jsonl.zst"].map(|ending| folder.with_added_extension(ending));
-    spellings.into_iter().find(|path| path.is_file())
+    let spellings =
+        |folder: &Path| ["jsonl", "jsonl.gz", "jsonl.zst"].map(|ending| folder.with_added_extension(ending));
+    let moved = || {
+        let others = worktree_projects(paths::folder_of(folder)).into_iter();
+        others
+            .flat_map(|project| spellings(&project.join(paths::name_of(folder))))
+            .find(|path| path.is_file())
+    };
+    spellings(folder).into_iter().find(|path| path.is_file()).or_else(moved)
+}
+
+/// A project folder's path without the part that names a worktree.
+pub fn main_project(project: &Path) -> PathBuf {
+    let name = paths::file_name(project);
+    project.with_file_name(name.split("--claude-worktrees-").next().unwrap_or_default())
+}
+
+/// The other folders of this project. A session's files move between them when it enters or leaves a worktree.
+pub fn worktree_projects(project: &Path) -> Vec<PathBuf> {
+    let (all, main) = (paths::folder_of(project), main_project(project));
+    let folders = if all.ends_with("projects") { listing::folders(all) } else { Vec::new() };
+    folders.into_iter().filter(|other| other != project && main_project(other) == main).collect()
 }
 
 pub fn agent_files(session_folder: &Path) -> Vec<PathBuf> {

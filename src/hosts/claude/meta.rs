@@ -11,6 +11,9 @@ use crate::input::{self, Source};
 use crate::json::{Index, Json};
 use crate::model::Identity;
 
+/// The match key of a forked skill, whose prompt is the skill's text and is not in the call.
+pub const FORKED_SKILL: &str = "forked skill";
+
 #[derive(Debug, Default)]
 pub struct Meta {
     pub identity: Identity,
@@ -18,6 +21,8 @@ pub struct Meta {
     pub parent: String,
     pub is_background: bool,
     pub is_stopped: bool,
+    /// Its meta file names no call and no task, as that of a skill with `context: fork` does.
+    pub is_forked_skill: bool,
 }
 
 impl Meta {
@@ -36,7 +41,10 @@ impl Meta {
         let keys = ["name", "agentType", "description", "toolUseId", "parentAgentId", "requestShape"];
         let [name, kind, description, call, parent, shape] =
             json.get_many(keys).map(|value| Json::text(value).into());
+        let is_forked_skill = json.get("spawnDepth").exists()
+            && [&name, &description, &call].iter().all(|text: &&String| text.is_empty());
         Some(Self {
+            is_forked_skill,
             identity: Identity { id: String::new(), name, kind, description },
             call,
             parent,

@@ -4,10 +4,12 @@ mod detect;
 mod history;
 mod hooks;
 mod layout;
+mod links;
 mod messages;
 mod meta;
 mod reader;
 mod screen;
+mod teammate;
 
 use std::path::{Path, PathBuf};
 
@@ -15,7 +17,7 @@ use rustc_hash::FxHashSet;
 
 use self::detect::ClaudeDetector;
 use self::hooks::ClaudeHooks;
-use self::layout::{AGENT_PREFIX, INFO};
+use self::layout::INFO;
 use self::screen::Screen;
 use super::files;
 use super::hooks::Hooks;
@@ -51,9 +53,12 @@ impl Host for Claude {
         files.into_iter().map(|path| layout::candidate(path, true)).collect()
     }
 
-    /// Version 2.0 keeps its agents' files beside the session's.
+    fn link_files(&self, files: &mut [SessionFile]) {
+        links::link_files(files);
+    }
+
     fn nearby_files(&self, session: &Path) -> Vec<PathBuf> {
-        files::session_files_in(paths::folder_of(session), AGENT_PREFIX)
+        links::neighbours(session)
     }
 
     fn related_files(&self, file: &Path, listed: &mut FxHashSet<PathBuf>) -> Vec<PathBuf> {
@@ -61,8 +66,16 @@ impl Host for Claude {
         if !listed.insert(project.to_owned()) {
             return Vec::new();
         }
-        let agents = listing::folders(project).into_iter().flat_map(|session| layout::agent_files(&session));
-        files::session_files_in(project, "").into_iter().chain(agents).collect()
+        let files_in = |project: PathBuf| {
+            let agents =
+                listing::folders(&project).into_iter().flat_map(|session| layout::agent_files(&session));
+            files::session_files_in(&project, "").into_iter().chain(agents)
+        };
+        [project.to_owned()]
+            .into_iter()
+            .chain(layout::worktree_projects(project))
+            .flat_map(files_in)
+            .collect()
     }
 
     fn session_file_of(&self, path: &Path) -> Option<PathBuf> {

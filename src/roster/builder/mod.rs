@@ -8,4 +8,5 @@ mod review;
 mod rotation;
 mod signal;
 mod state;
+mod teammates;
 mod work;

@@ -126,7 +126,9 @@ impl SessionBuilder<'_> {
         }
         match kind {
             EventKind::Dispatch(dispatch) => self.dispatch(speaker, &who, *dispatch, &site),
-            EventKind::Active { in_flight } => self.session.agents[speaker].in_flight = in_flight,
+            EventKind::Active { in_flight } => self.active(speaker, in_flight, &site),
+            EventKind::Idle(who) => self.about(&who, speaker, &site, Self::idle),
+            EventKind::Failed { error } => self.session.agents[speaker].error = Some(error),
             EventKind::Returned(who) => self.about(&who, speaker, &site, Self::returned),
             EventKind::Resumed(who) => self.about(&who, speaker, &site, Self::resumed),
             EventKind::Stopped(who) => self.about(&who, speaker, &site, Self::stopped),

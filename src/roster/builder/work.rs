@@ -48,7 +48,7 @@ impl SessionBuilder<'_> {
         let agents = &self.session.agents;
         if !dispatch.call.is_empty() {
             let same = self.names.exact(&dispatch.id).last().copied();
-            return same.filter(|agent| agents[*agent].dispatch.id == dispatch.id);
+            return same.filter(|agent| agents[*agent].dispatch.id == dispatch.id && !dispatch.is_teammate);
         }
         let agent =
             *self.names.exact(if dispatch.name.is_empty() { &dispatch.id } else { &dispatch.name }).last()?;

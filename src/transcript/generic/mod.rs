@@ -14,8 +14,7 @@ use crate::json::Json;
 use crate::messages::FormatName;
 use crate::model::{Event, EventKind, Settings, Transcript};
 
-pub static CHAT: Format =
-    Format { name: FormatName::Chat, has_reliable_times: false, read, parse_file: None };
+pub static CHAT: Format = Format { name: FormatName::Chat, has_reliable_times: false, read };
 /// Checked only for malformed lines, unless a later record turns out to be a message or an event.
 pub static OTHER_JSONL: Format = Format { name: FormatName::OtherJsonl, ..CHAT };
 

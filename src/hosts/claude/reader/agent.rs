@@ -2,9 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::workflows::Workflow;
 use crate::base::text;
+use crate::base::time::Time;
 use crate::json::Json;
-use crate::model::{EventKind, Settings};
+use crate::model::{AgentRef, EventKind, Settings};
 use crate::transcript::{AgentLog, LineTime, Origin, Phase, content, digest, marker_events, tagged};
 
 pub const INTERRUPTED: &str = "[Request interrupted by user";
@@ -16,6 +18,12 @@ pub enum PendingCall {
     Stop(String),
     Output(String),
     TeamDelete,
+    /// It is a dispatch only if the skill runs in a fork.
+    Skill,
+    Workflow(LineTime),
+    /// The agent hands its report back by a tool, and says nothing more.
+    Handback,
+    ApproveShutdown,
 }
 
 pub struct AgentReader<'a> {
@@ -31,6 +39,11 @@ pub struct AgentReader<'a> {
     pub names: FxHashSet<u64>,
     /// Hashes of the notices that were queued, so that their later delivery is not counted again.
     pub enqueued: FxHashSet<u64>,
+    /// By task id: the queued notices whose dispatch may still lie further down the file.
+    pub early_notices: FxHashMap<String, EarlyNotice>,
+    pub workflows: Vec<Workflow>,
+    /// It approved its shutdown, so a parting word is no new work.
+    pub has_shut_down: bool,
     /// The message being read, which is split over several records.
     message: PartialMessage,
     has_prompt: bool,
@@ -54,6 +67,9 @@ impl<'a> AgentReader<'a> {
             teammates: Vec::new(),
             names: FxHashSet::default(),
             enqueued: FxHashSet::default(),
+            early_notices: FxHashMap::default(),
+            workflows: Vec::new(),
+            has_shut_down: false,
             message: PartialMessage::default(),
             has_prompt: false,
         }
@@ -61,6 +77,9 @@ impl<'a> AgentReader<'a> {
 
     pub fn assistant(&mut self, message: Json<'_>, at: &Origin<'_>) {
         let [id, content, stop_reason, usage] = message.get_many(["id", "content", "stop_reason", "usage"]);
+        if self.has_shut_down {
+            return;
+        }
         let id = id.exists().then(|| digest(id.raw()));
         if id.is_none() || id != self.message.id {
             // With no ids, only a result shows that the message with the call is over.
@@ -161,7 +180,9 @@ impl<'a> AgentReader<'a> {
 
     fn prompt(&mut self, text: &str, cwd: Json<'_>, at: &Origin<'_>) {
         let text = text.trim();
-        self.log.resume(at);
+        if !self.has_shut_down {
+            self.log.resume(at);
+        }
         if self.log.is_root() {
             self.log.extend(marker_events::lead_command(
                 text,
@@ -206,3 +227,6 @@ fn typed(text: &str) -> Option<String> {
         tagged(text, "<command-args>", "</command-args>").find(|arguments| !arguments.is_empty())?;
     Some(text::first_line(&format!("{command} {arguments}")))
 }
+
+/// When a notice was queued, and the event that it becomes once its agent is known.
+pub type EarlyNotice = (Option<Time>, fn(AgentRef) -> EventKind);

@@ -3,12 +3,14 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::agent::AgentReader;
-use crate::hosts::claude::meta::Meta;
+use super::workflows::Workflow;
+use crate::hosts::claude::meta::{FORKED_SKILL, Meta};
+use crate::hosts::claude::teammate::Teammate;
 use crate::input::JsonRecord;
 use crate::json::Json;
 use crate::messages::FormatName;
-use crate::model::{AgentRef, Settings, Transcript};
-use crate::transcript::{AgentLog, OWN, Origin, ParsedFile, Provenance, SessionFile, digest};
+use crate::model::{AgentRef, Identity, Settings, Transcript};
+use crate::transcript::{AgentLog, OWN, Origin, ParsedFile, Provenance, SessionFile, content, digest};
 
 pub const STREAM_JSON_NAME: FormatName = FormatName::Proper { name: "Claude Code stream-json" };
 
@@ -28,9 +30,10 @@ pub struct FileReader<'a> {
     events: usize,
     has_ended: bool,
     is_stopped: bool,
+    is_forked_skill: bool,
 }
 
-const KEYS: [&str; 10] = [
+const KEYS: [&str; 11] = [
     "type",
     "uuid",
     "timestamp",
@@ -41,6 +44,7 @@ const KEYS: [&str; 10] = [
     "toolUseResult",
     "isMeta",
     "isCompactSummary",
+    "isApiErrorMessage",
 ];
 
 impl<'a> FileReader<'a> {
@@ -50,7 +54,13 @@ impl<'a> FileReader<'a> {
         log.has_own_file = file.is_agent;
         log.is_background = meta.is_background;
         log.read_without_parent = !(meta.call.is_empty() && meta.identity.description.is_empty());
-        log.identity = meta.identity;
+        // A teammate in a pane has no meta file. It is linked by its name, since its id is used again with the name.
+        let teammate = file
+            .header::<Teammate>()
+            .filter(|_| file.is_agent)
+            .map(|teammate| Identity { name: teammate.name.clone(), ..Identity::default() });
+
+        log.identity = teammate.unwrap_or(meta.identity);
         log.call = meta.call;
         Self {
             file,
@@ -65,14 +75,26 @@ impl<'a> FileReader<'a> {
             events: 0,
             has_ended: false,
             is_stopped: meta.is_stopped,
+            is_forked_skill: meta.is_forked_skill,
         }
     }
 
     /// Returns how many events and agents the file has given.
     pub fn take(&mut self, record: JsonRecord<'_>) -> usize {
         let json = record.json;
-        let [kind, uuid, mut time, message, sidechain, mut session, cwd, mut result, meta, summary] =
-            json.get_many(KEYS);
+        let [
+            kind,
+            uuid,
+            mut time,
+            message,
+            sidechain,
+            mut session,
+            cwd,
+            mut result,
+            meta,
+            summary,
+            api_error,
+        ] = json.get_many(KEYS);
         let (kind, uuid) = (kind.text(), uuid.non_blank());
         let is_message = matches!(&*kind, "user" | "assistant");
         let mut parent_call = Json::default();
@@ -101,9 +123,9 @@ impl<'a> FileReader<'a> {
         }
         let before = agent.log.events.len();
         agent.log.note_record(&at);
-        agent.log.has_turns |= is_message && !meta.is_true();
         match &*kind {
             "user" | "assistant" if summary.is_true() => {}
+            "assistant" if api_error.is_true() => agent.log.fail(&content::joined(message.get("content"))),
             "assistant" if meta.is_true() => {}
             "assistant" => agent.assistant(message, &at),
             "user" => {
@@ -162,7 +184,8 @@ impl<'a> FileReader<'a> {
         index
     }
 
-    pub fn finish(mut self, mut transcript: Transcript) -> ParsedFile {
+    pub fn finish(mut self, mut transcript: Transcript) -> (ParsedFile, Vec<Workflow>) {
+        let workflows = std::mem::take(&mut self.agents[0].workflows);
         transcript.session_ids = self.session_ids;
         transcript.cwd = self.cwd.map(Into::into);
         transcript.first_prompt = self.agents[0].first_prompt.take();
@@ -172,10 +195,13 @@ impl<'a> FileReader<'a> {
         own.read_without_parent |= self.file.candidate.provenance == Provenance::Named
             && !own.events.is_empty()
             && !own.identity.id.contains("compact");
+        if self.is_forked_skill {
+            own.match_key = Some(digest(FORKED_SKILL));
+        }
         if self.is_stopped {
             own.stop(own.last);
         }
         logs.iter_mut().for_each(AgentLog::finish);
-        ParsedFile { transcript, logs }
+        (ParsedFile { transcript, logs }, workflows)
     }
 }

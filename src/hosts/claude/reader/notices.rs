@@ -69,6 +69,9 @@ impl AgentReader<'_> {
                         dispatch.id = id.to_owned();
                     }
                     self.log.push_state_change(at, "notification", id, change);
+                    if is_enqueued {
+                        self.early_notices.insert(id.to_owned(), (at.time, change));
+                    }
                 }
             }
         }
@@ -92,20 +95,25 @@ impl AgentReader<'_> {
     fn teammate_message(&mut self, sender: &str, body: &str, at: &Origin<'_>) {
         let mut index = Index::default();
         let body = index.read(body.trim());
-        let [kind, words] = body.get_many(["type", "message"]).map(Json::text);
+        let [kind, words, written] = body.get_many(["type", "message", "timestamp"]).map(Json::text);
         let sender = teammate(sender);
         match &*kind {
-            "shutdown_approved" => self.log.push_state_change(at, "shutdown", sender, EventKind::Stopped),
+            "shutdown_approved" => self.log.push_state_change(at, "shutdown", sender, EventKind::Closed),
             "teammate_terminated" if sender == "system" => {
                 let named = body.first_of(["from", "name", "teammate_id"]).text();
                 let name =
                     if named.is_empty() { words.split(" has ").next().unwrap_or_default() } else { &named };
-                self.log.push_state_change(at, "shutdown", teammate(name), EventKind::Stopped)
+                self.log.push_state_change(at, "shutdown", teammate(name), EventKind::Closed)
             }
-            "teammate_terminated" => self.log.push_state_change(at, "shutdown", sender, EventKind::Stopped),
+            "teammate_terminated" => self.log.push_state_change(at, "shutdown", sender, EventKind::Closed),
+            // It is waiting for permission, or for its plan to be approved.
+            request if request.ends_with("_request") => None,
             // A lead that writes to its teammate has not returned.
             _ if !self.log.is_root() && !self.has_dispatched(sender) => None,
-            _ => self.log.push_state_change(at, "teammate-message", sender, EventKind::Returned),
+            _ => {
+                let at = Origin { time: self.settings.zone.parse(&written).or(at.time), ..*at };
+                self.log.push_state_change(&at, "teammate-message", sender, EventKind::Idle)
+            }
         };
     }
 

@@ -2,10 +2,12 @@
 
 use super::agent::{AgentReader, INTERRUPTED, PendingCall};
 use super::notices::{change_of, teammate};
+use super::workflows::Workflow;
 use crate::base::text;
+use crate::hosts::claude::meta::FORKED_SKILL;
 use crate::json::{Index, Json};
 use crate::model::{AgentRef, Dispatch, EventKind, Evidence};
-use crate::transcript::{DispatchState, LineTime, Origin, content, digest, marker_events, tagged};
+use crate::transcript::{DispatchState, LineTime, Origin, Phase, content, digest, marker_events, tagged};
 
 /// How a result without structure says that the agent runs on.
 const LAUNCHED: [&str; 3] = ["Async agent launched", "Spawned successfully", "Fork started"];
@@ -20,6 +22,9 @@ impl AgentReader<'_> {
             "TaskStop" | "KillShell" => PendingCall::Stop(task()),
             "TaskOutput" | "AgentOutputTool" => PendingCall::Output(task()),
             "TeamDelete" => PendingCall::TeamDelete,
+            "Workflow" => PendingCall::Workflow(LineTime::from(at)),
+            "SubagentHandback" | "StructuredOutput" => PendingCall::Handback,
+            "Skill" if !self.log.calls.contains_key(&*id) => self.skill(&id, input, at),
             _ if self.settings.protocol.is_dispatch_tool(tool) && !self.log.calls.contains_key(&*id) => {
                 self.dispatch(tool, &id, input, at);
                 PendingCall::Dispatch
@@ -57,8 +62,30 @@ impl AgentReader<'_> {
         self.awaited.push(id.to_owned());
     }
 
+    fn skill(&mut self, id: &str, input: Json<'_>, at: &Origin<'_>) -> PendingCall {
+        let dispatch = Dispatch {
+            call: id.to_owned(),
+            description: format!("/{}", text::first_line(&input.get("skill").text())),
+            is_awaited: true,
+            evidence: Evidence::Partial,
+            ..Dispatch::default()
+        };
+        let state = DispatchState {
+            match_key: Some(digest(FORKED_SKILL)),
+            is_unconfirmed: true,
+            ..DispatchState::default()
+        };
+        self.log.dispatch("Skill", at, dispatch, state);
+        self.awaited.push(id.to_owned());
+        PendingCall::Skill
+    }
+
     fn send(&mut self, input: Json<'_>, at: &Origin<'_>) -> PendingCall {
         let (to, body) = (input.first_of(["to", "recipient"]).text(), input.first_of(["message", "content"]));
+        let request = if body.is_object() { body } else { input };
+        if request.get("type").text() == "shutdown_response" && request.get("approve").is_true() {
+            return PendingCall::ApproveShutdown;
+        }
         let text = body.text();
         let is_plain = matches!(&*input.get("type").text(), "" | "message" | "broadcast") && body.is_string();
         let is_work = is_plain
@@ -89,6 +116,12 @@ impl AgentReader<'_> {
         let has_failed = is_error || structured.get("success").is_false();
         match pending {
             PendingCall::Dispatch => self.dispatch_result(call, &text, structured, is_error, at),
+            PendingCall::Skill if structured.get("status").text() == "forked" => {
+                self.dispatch_result(call, &text, structured, is_error, at)
+            }
+            PendingCall::Skill => {
+                self.log.dispatched(call).into_iter().for_each(|(_, state)| state.ended = at.time)
+            }
             PendingCall::Message(Some(event), _) if has_failed => self.log.events[event] = None,
             _ if has_failed => {}
             PendingCall::Message(_, LineTime { line, time }) => {
@@ -99,6 +132,14 @@ impl AgentReader<'_> {
                     &structured.get("resumedAgentId").text(),
                     EventKind::Resumed,
                 );
+            }
+            PendingCall::Workflow(called) => {
+                self.workflows.extend(Workflow::launched(called, &text, structured))
+            }
+            PendingCall::Handback => self.log.phase = Phase::Idle(LineTime::from(at)),
+            PendingCall::ApproveShutdown => {
+                self.has_shut_down = true;
+                self.log.close(LineTime::from(at));
             }
             PendingCall::Stop(asked) => {
                 let stopped = structured
@@ -119,7 +160,7 @@ impl AgentReader<'_> {
             }
             PendingCall::TeamDelete => {
                 for call in std::mem::take(&mut self.teammates) {
-                    self.log.push_state_change(at, "TeamDelete", &call, EventKind::Stopped);
+                    self.log.push_state_change(at, "TeamDelete", &call, EventKind::Closed);
                 }
             }
         }
@@ -141,6 +182,7 @@ impl AgentReader<'_> {
         let is_launch = match &*status {
             _ if is_error => false,
             "" => dispatch.is_background || LAUNCHED.iter().any(|words| opening.starts_with(words)),
+            "forked" => structured.get("background").is_true(),
             status => call.is_teammate || status.ends_with("_launched"),
         };
         let agent_id = structured.first_of(["agentId", "teammate_id", "agent_id"]).non_blank_string();
@@ -157,7 +199,13 @@ impl AgentReader<'_> {
             dispatch.evidence = Evidence::None;
         }
         if is_launch {
+            call.is_unconfirmed = false;
             self.teammates.extend(call.is_teammate.then(|| id.to_owned()));
+            // The queue is written at once and the conversation later, so a notice can lie above its dispatch.
+            if let Some((time, change)) = self.early_notices.remove(&dispatch.id).filter(|_| !call.is_resume)
+            {
+                self.log.push_state_change(&Origin { time, ..*at }, "notification", id, change);
+            }
             return;
         }
         call.is_unconfirmed =

@@ -19,18 +19,13 @@ use crate::messages::FormatName;
 use crate::model::{AgentRef, Event, EventKind, Settings, Transcript};
 use crate::transcript::{Format, ParsedFile, SessionFile, merge_files};
 
-pub static ROLLOUT: Format = Format {
-    name: FormatName::Proper { name: "Codex rollout" },
-    has_reliable_times: true,
-    read,
-    parse_file: Some(|file, settings| parse_file(file, None, settings).logs),
-};
+pub static ROLLOUT: Format =
+    Format { name: FormatName::Proper { name: "Codex rollout" }, has_reliable_times: true, read };
 
 pub static EXEC: Format = Format {
     name: FormatName::Proper { name: "codex exec --json" },
     has_reliable_times: false,
     read: |files, settings| Some(exec::read_exec(&files[0], settings)),
-    parse_file: None,
 };
 
 fn read(files: &[SessionFile], settings: &Settings) -> Option<Transcript> {

@@ -110,7 +110,6 @@ impl<'a> RolloutReader<'a> {
             "message" => self.message(item, at),
             "function_call" | "custom_tool_call" | "local_shell_call" => {
                 self.parent_records = None;
-                self.log.has_turns = true;
                 if self.marks_turns {
                     self.log.resume(at);
                 }
@@ -143,7 +142,6 @@ impl<'a> RolloutReader<'a> {
         match &*role.text() {
             "assistant" => {
                 self.parent_records = None;
-                self.log.has_turns = true;
                 self.log.add_words(&content::joined(content), at, self.settings);
                 let phase = phase.text();
                 if phase == "final_answer" || (!self.marks_turns && phase != "commentary") {
@@ -187,11 +185,10 @@ impl<'a> RolloutReader<'a> {
             "task_complete" | "turn_complete" => self.log.phase = Phase::Idle(LineTime::from(at)),
             // A fork's history ends in its parent's unfinished turn, marked as aborted.
             "turn_aborted" if self.parent_records.is_some() && self.header.is_fork() && !self.marks_turns => {
-                return;
             }
             "turn_aborted" => self.log.stop(LineTime::from(at)),
-            "token_count" => return self.count_tokens(event.get("info").get("total_token_usage")),
-            "sub_agent_activity" => return self.activity(event, at),
+            "token_count" => self.count_tokens(event.get("info").get("total_token_usage")),
+            "sub_agent_activity" => self.activity(event, at),
             "item_completed" => {
                 let item = event.get("item");
                 match &*item.get("type").text() {
@@ -199,11 +196,9 @@ impl<'a> RolloutReader<'a> {
                     "CollabAgentToolCall" => self.collaborate(item, at),
                     _ => {}
                 }
-                return;
             }
-            _ => return,
+            _ => (),
         }
-        self.log.has_turns = true;
     }
 
     fn activity(&mut self, item: Json<'_>, at: &Origin<'_>) {
@@ -236,6 +231,12 @@ impl<'a> RolloutReader<'a> {
         transcript.session_ids.push(session);
         transcript.cwd = self.header.cwd.map(Into::into);
         transcript.first_prompt = self.first_prompt;
+        // A close that never finished closes nothing.
+        for call in self.pending.into_values() {
+            if let PendingCall::Attempt(Some(event)) = call {
+                self.log.events[event].take_if(|event| matches!(event.kind, EventKind::Closed(_)));
+            }
+        }
         self.log.finish();
         ParsedFile { transcript, logs: vec![self.log] }
     }

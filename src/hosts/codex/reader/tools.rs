@@ -152,8 +152,8 @@ impl RolloutReader<'_> {
 
 /// The tools answer in JSON or with nothing, and fail in words.
 fn is_failure(text: &str, answer: Json<'_>) -> bool {
-    const SIGNS: [&str; 8] =
-        ["fail", "error", "not found", "invalid", "cannot", "can't", "unknown", "is closed"];
+    const SIGNS: [&str; 9] =
+        ["fail", "error", "not found", "invalid", "cannot", "can't", "unknown", "is closed", "aborted"];
     let text = text.to_lowercase();
     answer.get("error").exists() || (!answer.exists() && SIGNS.iter().any(|sign| text.contains(sign)))
 }

@@ -16,13 +16,15 @@ pub struct Location {
     pub line: Option<u32>,
     /// In characters, from 1. Words decoded from a JSON record are at the record's first column.
     pub column: u32,
+    /// In a database, which has no lines: the id of the session.
+    pub session: Option<Arc<String>>,
     pub quote: Box<str>,
     span: Range<u16>,
 }
 
 impl Location {
     pub fn file(path: &Arc<Path>) -> Self {
-        Self { path: path.clone(), line: None, column: 1, quote: Box::default(), span: 0..0 }
+        Self { path: path.clone(), line: None, column: 1, session: None, quote: Box::default(), span: 0..0 }
     }
 
     pub fn line(path: &Arc<Path>, line: u32) -> Self {
@@ -50,6 +52,10 @@ impl Location {
 
     pub fn quoting_all(self, text: &str) -> Self {
         self.quoting(text, 0..text.len())
+    }
+
+    pub fn move_to_session(&mut self, session: &Arc<String>) {
+        (self.line, self.session) = (None, Some(session.clone()));
     }
 
     /// The part of the quote to underline.

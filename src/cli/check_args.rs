@@ -102,7 +102,7 @@ impl CheckArgs {
         let fails = |finding: &Finding| self.deny_warnings || finding.severity == Severity::Error;
         if !outcome.problems.is_empty() {
             Ok(Exit::Error)
-        } else if self.require_input && outcome.is_empty() {
+        } else if self.require_input && outcome.has_no_known_input() {
             Err(UsageFault::NoInput.into())
         } else if outcome.findings.iter().any(fails) {
             Ok(Exit::Failed)

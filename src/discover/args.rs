@@ -83,11 +83,7 @@ impl Search<'_> {
         let name = if self.pipes == 1 { paths::STDIN.to_owned() } else { format!("<pipe {}>", self.pipes) };
         let source = Source::pipe(Path::new(&name), Box::new(reader))?;
         self.inventory.is_partial = true;
-        self.inventory.candidates.push(Candidate {
-            source,
-            provenance: Provenance::Named,
-            is_selected: true,
-        });
+        self.inventory.candidates.push(Candidate::named(source));
         Ok(())
     }
 

@@ -61,6 +61,9 @@ pub fn kind(name: &OsStr, around: Surroundings) -> FileKind {
     {
         return FileKind::Sidecar;
     }
+    if HOSTS.iter().any(|host| host.has_file_name(name)) {
+        return FileKind::Transcript(Provenance::Expected);
+    }
     let name = unpacked(bytes);
     let is_expected = || around.in_transcripts || has_transcript_name(name);
     let is_text = ends_with_any(name, &[".md", ".txt", ".log"]);

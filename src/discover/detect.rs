@@ -29,7 +29,8 @@ fn host_layout(head: &str, protocol: &Protocol) -> Option<Box<dyn TextLayout>> {
 }
 
 pub struct Detected {
-    pub file: SessionFile,
+    /// One for each session that the file holds.
+    pub files: Vec<SessionFile>,
     /// None for the formats that belong to no host.
     pub host: Option<&'static dyn Host>,
 }
@@ -52,13 +53,19 @@ pub fn detect(candidate: &Candidate) -> Result<Detected, NotRead> {
         _ => NotRead::Failed(Error::io(Action::Read, path, cause)),
     };
     if let Some((host, file)) = HOSTS.iter().find_map(|host| Some((*host, host.detect_by_path(candidate)?))) {
-        return file.map(|file| Detected { file, host: Some(host) }).map_err(NotRead::Skipped);
+        return file.map(|file| Detected { files: vec![file], host: Some(host) }).map_err(NotRead::Skipped);
     }
     let opened = candidate.source.peek().map_err(unreadable)?;
+    if let Some((host, files)) =
+        HOSTS.iter().find_map(|host| Some((*host, host.detect_by_head(candidate, &opened.head)?)))
+    {
+        return files.map(|files| Detected { files, host: Some(host) }).map_err(NotRead::Failed);
+    }
     let extension = paths::stem_and_extension(path).1;
     let (is_jsonl, is_json) = (matches!(&*extension, "jsonl" | "ndjson"), extension == "json");
-    let generic =
-        |format, layout| Ok(Detected { file: SessionFile::new(candidate, format, layout), host: None });
+    let generic = |format, layout| {
+        Ok(Detected { files: vec![SessionFile::new(candidate, format, layout)], host: None })
+    };
     let text = || generic(&TEXT, JsonLayout::Lines);
     if shape::is_binary(&opened.head, is_jsonl) {
         return Err(refuse(SkipReason::Binary, Expectation::Text));
@@ -109,7 +116,8 @@ fn read_opening(candidate: &Candidate, opened: Opened, layout: JsonLayout) -> Op
     let (mut certain, mut is_generic, mut records) = (None, false, 0);
     let outcome = layout.read(&candidate.source.path, opened, &mut Vec::new(), |record| {
         records += 1;
-        certain = detectors.iter_mut().position(|detector| detector.take(record.json));
+        // Later hosts have copied parts of earlier ones' formats, so they are asked first.
+        certain = detectors.iter_mut().rposition(|detector| detector.take(record.json));
         let is_message = certain.is_none() && generic::recognises(record.json);
         is_generic |= is_message;
         let is_unpromising = candidate.provenance == Provenance::Speculative
@@ -121,7 +129,7 @@ fn read_opening(candidate: &Candidate, opened: Opened, layout: JsonLayout) -> Op
     });
     let likely = || detectors.iter().position(|detector| detector.is_likely()).filter(|_| !is_generic);
     let of_host = certain.or_else(likely).map(|position| Detected {
-        file: detectors.swap_remove(position).finish(candidate, layout),
+        files: vec![detectors.swap_remove(position).finish(candidate, layout)],
         host: Some(HOSTS[position]),
     });
     Opening { of_host, is_generic, records, outcome }

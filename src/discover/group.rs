@@ -48,7 +48,7 @@ pub fn group_files(mut candidates: Vec<Candidate>) -> Grouping {
     let (mut grouping, mut files) = (Grouping::default(), Vec::new());
     for (candidate, detected) in candidates.iter().zip(parallel::map_files(&candidates, detect::detect)) {
         match detected {
-            Ok(detected) => files.push(detected.file),
+            Ok(detected) => files.extend(detected.files),
             Err(_) if !candidate.is_selected => {}
             Err(NotRead::Skipped(why)) => grouping.skipped.push((candidate.source.path.clone(), why)),
             Err(NotRead::Failed(error)) => grouping.problems.push(error),

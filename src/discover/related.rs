@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::detect::{self, Detected};
+use super::detect;
 use crate::base::paths;
-use crate::hosts::{self, HOSTS};
+use crate::hosts::{self, HOSTS, Host};
 use crate::transcript::{Candidate, Provenance, dedup_candidates};
 
 /// Collects the related files of many files, and lists each folder only once.
@@ -19,12 +19,14 @@ pub struct Relatives {
 impl Relatives {
     pub fn add(&mut self, candidate: &Candidate) {
         let path = &*candidate.source.path;
-        if !hosts::is_session_file(paths::name_of(path)) {
+        let name = paths::name_of(path);
+        if !hosts::is_session_file(name) && !HOSTS.iter().any(|host| host.has_file_name(name)) {
             return;
         }
-        self.found.extend(HOSTS.iter().flat_map(|host| host.agent_files(path)));
+        let host = host_of(candidate);
+        self.found.extend(suspects(host).flat_map(|host| host.agent_files(path)));
         // Chat JSON and event lines stand alone, so their neighbours need not be opened.
-        if let Ok(Detected { host: Some(host), .. }) = detect::detect(candidate) {
+        if let Some(host) = host {
             self.found.extend(host.related_files(path, &mut self.listed).into_iter().map(unselected));
         }
     }
@@ -45,14 +47,25 @@ pub fn session_files(path: &Path) -> Vec<Candidate> {
     let named = paths::resolve(path);
     // An agent's file may have moved, or go on elsewhere, so start from its session's.
     let path = session_file_of(&named).unwrap_or_else(|| named.clone());
-    let mut files: Vec<Candidate> = HOSTS.iter().flat_map(|host| host.agent_files(&path)).collect();
+    let own = [&path, &named].into_iter().filter(|path| path.is_file());
+    let mut files: Vec<Candidate> =
+        own.map(|path| Candidate::on_disk(&**path, Provenance::Expected, true)).collect();
+    let host = files.first().and_then(host_of);
+    files.extend(suspects(host).flat_map(|host| host.agent_files(&path)));
     if hosts::is_session_file(paths::name_of(&path)) {
-        files.extend(HOSTS.iter().flat_map(|host| host.nearby_files(&path)).map(unselected));
+        files.extend(suspects(host).flat_map(|host| host.nearby_files(&path)).map(unselected));
     }
-    let own = [path, named].into_iter().filter(|path| path.is_file());
-    files.extend(own.map(|path| Candidate::on_disk(path, Provenance::Expected, true)));
     dedup_candidates(&mut files);
     files
+}
+
+fn host_of(candidate: &Candidate) -> Option<&'static dyn Host> {
+    detect::detect(candidate).ok()?.host
+}
+
+/// A file that is missing or has no records yet could be any host's.
+fn suspects(known: Option<&'static dyn Host>) -> impl Iterator<Item = &'static dyn Host> {
+    HOSTS.iter().copied().filter(move |host| known.is_none_or(|known| known.info().id == host.info().id))
 }
 
 fn unselected(path: PathBuf) -> Candidate {

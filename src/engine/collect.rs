@@ -3,7 +3,7 @@
 use super::notes;
 use super::options::Options;
 use crate::fix;
-use crate::messages::TranscriptAdvice;
+use crate::messages::{FormatName, TranscriptAdvice};
 use crate::model::{Finding, HelpLine, Outcome};
 use crate::roster::Context;
 use crate::rules::RuleFinding;
@@ -40,6 +40,7 @@ pub fn collect_findings(
     }
     for session in context.sessions.iter().filter(|session| session.is_selected) {
         outcome.transcripts += 1 + session.transcript.forks.len() - session.unselected_forks.len();
+        outcome.unknown_formats += usize::from(session.transcript.format == FormatName::OtherJsonl);
         outcome.agents += session.known_agents().count();
         outcome.problems.extend(session.transcript.problems.iter().cloned());
     }

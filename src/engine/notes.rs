@@ -15,7 +15,10 @@ pub fn collect(context: &Context<'_>) -> Vec<Note> {
         .chain(registry)
         .filter_map(|(path, guess)| Some(Note::GuessedEncoding { path: path.into(), encoding: guess? }));
     let of_agents = context.tracked_agents.iter().filter_map(|tracked| of_agent(context, tracked));
-    of_sessions.chain(of_encodings).chain(of_agents).collect()
+    let unknown = selected().filter_map(|session| session.transcript.unknown_record.as_ref());
+    let of_records =
+        unknown.map(|at| Note::UnknownRecord { path: (&at.path).into(), kind: (*at.quote).into() });
+    of_sessions.chain(of_records).chain(of_encodings).chain(of_agents).collect()
 }
 
 fn of_session(session: &Session) -> Option<Note> {
@@ -27,7 +30,7 @@ fn of_session(session: &Session) -> Option<Note> {
     } else {
         let is_silent =
             session.markers == 0 && session.agents.len() == 1 && session.transcript.problems.is_empty();
-        is_silent.then_some(Note::NoEvents { path })
+        (is_silent && !session.transcript.shares_file).then_some(Note::NoEvents { path })
     }
 }
 

@@ -13,7 +13,7 @@ use crate::json::{FULL_DEPTH, Index, Json};
 use crate::model::{AgentRef, EventKind, Settings, Transcript};
 use crate::report::{OutputFormat, Report};
 use crate::store::{self, LOG, LineRepair, Parts, Release, Snapshot};
-use crate::transcript::{Candidate, Provenance};
+use crate::transcript::Candidate;
 
 #[cfg(test)]
 mod properties;
@@ -99,7 +99,7 @@ pub fn text(bytes: &[u8]) {
 fn check(files: &[(&str, &[u8])]) {
     let files = files.iter().map(|(name, bytes)| {
         let source = Source::memory(nowhere().join(name), *bytes);
-        Candidate { source, provenance: Provenance::Named, is_selected: true }
+        Candidate::named(source)
     });
     let candidates: Vec<Candidate> = files.collect();
     for group in group_files(candidates.clone()).groups {

@@ -1,5 +1,6 @@
 //! The `Host` trait: what a program has to tell about its files.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
@@ -20,6 +21,8 @@ pub struct HostInfo {
     pub home_folder: &'static str,
     /// The environment variable that names another folder for that.
     pub home_variable: &'static str,
+    /// Where the variable names a folder above its own: the rest of the way.
+    pub below_variable: &'static str,
     /// The ending of the files that describe a transcript and are none themselves.
     pub sidecar_suffix: Option<&'static str>,
     /// Where in a project it makes worktrees for its agents.
@@ -29,11 +32,22 @@ pub struct HostInfo {
 impl HostInfo {
     /// The folder with the user's own settings and sessions.
     pub fn home(&self) -> Option<PathBuf> {
-        let named = std::env::var_os(self.home_variable).filter(|value| !value.is_empty());
-        named
-            .map(|value| paths::resolve(Path::new(&value)))
-            .or_else(|| Some(paths::home()?.join(self.home_folder)))
+        let named = folder_in(self.home_variable)
+            .map(|folder| folder.join(self.below_variable).components().collect());
+        named.or_else(|| Some(paths::home()?.join(self.home_folder)))
     }
+
+    /// A folder in its home.
+    pub fn folder(&self, name: &str) -> Option<PathBuf> {
+        self.home().map(|home| paths::resolve(&home.join(name)))
+    }
+}
+
+/// The folder that an environment variable names.
+pub fn folder_in(variable: &str) -> Option<PathBuf> {
+    std::env::var_os(variable)
+        .filter(|value| !value.is_empty())
+        .map(|value| paths::resolve(Path::new(&value)))
 }
 
 /// A host with hooks.
@@ -46,8 +60,18 @@ pub struct HookHost {
 pub trait Host: Sync {
     fn info(&self) -> &'static HostInfo;
 
+    /// Whether a walk should look into a file of this name, wherever it lies. Every `*.jsonl` is looked into anyway.
+    fn has_file_name(&self, _name: &OsStr) -> bool {
+        false
+    }
+
     /// Recognises or skips a file by its path alone, without opening it.
     fn detect_by_path(&self, _candidate: &Candidate) -> Option<Result<SessionFile, SkipReason>> {
+        None
+    }
+
+    /// Recognises a file that is no list of records by its first bytes, and gives each session in it.
+    fn detect_by_head(&self, _candidate: &Candidate, _head: &[u8]) -> Option<Result<Vec<SessionFile>>> {
         None
     }
 

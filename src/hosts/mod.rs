@@ -5,11 +5,17 @@
 //! translates: every decision is made by shared code.
 
 mod claude;
+mod codebuddy;
 mod codex;
+mod copilot;
 mod files;
+mod gemini;
 mod hooks;
 mod host;
+mod opencode;
+mod qwen;
 mod scope;
+mod stream;
 mod wire;
 
 pub use self::files::is_session_file;
@@ -17,7 +23,15 @@ pub use self::hooks::{HookEvent, HookKind, InstallScope, Reply, SettingsFile};
 pub use self::host::{HookHost, Host};
 pub use self::scope::Scope;
 
-pub static HOSTS: &[&dyn Host] = &[&claude::Claude, &codex::Codex];
+pub static HOSTS: &[&dyn Host] = &[
+    &claude::Claude,
+    &codex::Codex,
+    &codebuddy::CodeBuddy,
+    &qwen::Qwen,
+    &opencode::OpenCode,
+    &copilot::Copilot,
+    &gemini::Gemini,
+];
 
 /// The hosts that can run hooks.
 pub fn with_hooks() -> impl Iterator<Item = HookHost> + Clone {

@@ -2,7 +2,7 @@
 
 use super::data_rules::{FixSummary, Risk};
 use super::define::{AnyMessage, messages};
-use super::values::{Choices, Count, Elapsed, List, Optional, ShownPath, Title};
+use super::values::{Choices, Count, Elapsed, List, Name, Optional, ShownPath, Title};
 
 messages! {
     /// Worth knowing, and fails nothing. Many notes of one variant are shown as one.
@@ -13,6 +13,8 @@ messages! {
              `--ceiling {ttl}` is the strict clock",
         GuessedEncoding { path: ShownPath, encoding: &'static str } => "{path} is not UTF-8, and was read as {encoding}",
         NoEvents { path: ShownPath } => "{path} gave no events: it has no dispatch, acceptance or signal",
+        UnknownRecord { path: ShownPath, kind: Name } =>
+            "{path} has records of an unknown type, such as `{kind}`, which were passed over",
         OtherJsonl { path: ShownPath } =>
             "{path} is JSONL of no known format, so it was checked only for malformed lines",
     }
@@ -28,6 +30,8 @@ messages! {
     }
 
     pub enum ReportText {
+        Session { id: Name } => "session {id}",
+        QuoteInSession { id: Name, quote: String } => "in session {id}: {quote}",
         SafeFix { summary: FixSummary } => "--fix will {summary}",
         UnsafeFix { summary: FixSummary, risk: Risk } =>
             "--fix --unsafe-fixes will {summary}; --fix alone will not, because {risk}",
@@ -164,6 +168,7 @@ impl Note {
             Self::NoEvents { .. } => 2,
             Self::OtherJsonl { .. } => 3,
             Self::GuessedEncoding { .. } => 4,
+            Self::UnknownRecord { .. } => 5,
         }
     }
 }

@@ -16,6 +16,8 @@ pub struct Outcome {
     /// What the fixes would change, as a unified diff, where only that was asked for.
     pub diff: String,
     pub transcripts: usize,
+    /// How many of the transcripts are of no known format.
+    pub unknown_formats: usize,
     pub data_dirs: usize,
     pub agents: usize,
     /// Findings that the log settles.
@@ -42,11 +44,17 @@ impl Outcome {
         self.transcripts + self.data_dirs == 0 && self.findings.is_empty()
     }
 
+    /// There was nothing to check but files of no known format.
+    pub fn has_no_known_input(&self) -> bool {
+        self.transcripts + self.data_dirs == self.unknown_formats && self.findings.is_empty()
+    }
+
     pub fn absorb(&mut self, mut other: Self) {
         self.findings.append(&mut other.findings);
         self.fixed.append(&mut other.fixed);
         self.diff.push_str(&other.diff);
         self.transcripts += other.transcripts;
+        self.unknown_formats += other.unknown_formats;
         self.data_dirs += other.data_dirs;
         self.agents += other.agents;
         self.settled += other.settled;
@@ -69,8 +77,10 @@ impl Outcome {
             });
         }
         self.notes.sort_by_cached_key(Note::to_string);
+        self.notes.dedup_by_key(|note| note.to_string());
         Error::sort(&mut self.problems);
         self.files.sort_by(|a, b| a.0.cmp(&b.0));
+        self.files.dedup_by(|a, b| a.0 == b.0);
         self.sessions.sort_by(|a, b| a.path.cmp(&b.path));
         self
     }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::event::Event;
+use crate::base::location::Location;
 use crate::base::time::Time;
 use crate::input::Damage;
 use crate::messages::{Error, FormatName};
@@ -36,6 +37,10 @@ pub struct Transcript {
     pub unlinked_agents: Vec<UnlinkedAgent>,
     /// With the modification time of the line's file.
     pub damaged: Vec<(Damage, Option<Time>)>,
+    /// The first record of a type that its reader does not know. The quote is the type.
+    pub unknown_record: Option<Location>,
+    /// Its file holds other sessions too.
+    pub shares_file: bool,
     pub problems: Vec<Error>,
 }
 
@@ -65,6 +70,8 @@ impl Transcript {
             events: Vec::new(),
             unlinked_agents: Vec::new(),
             damaged: Vec::new(),
+            unknown_record: None,
+            shares_file: false,
             problems: Vec::new(),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::finding_text::severity_name;
+use super::finding_text::{session_and_quote, severity_name};
 use super::options::Report;
 use crate::base::paths;
 use crate::base::text::{escape_controls, printable};
@@ -16,9 +16,10 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         let kind = format!("{}[{}]", severity_name(finding.severity), finding.rule.name());
         let kind = report.terminal.alarm(finding.severity, kind);
         let (line, column) = (location.line.unwrap_or(1), location.column);
+        let session = session_and_quote(location).map(|words| format!(" ({words})")).unwrap_or_default();
         writeln!(
             out,
-            "{guard}{}:{line}:{column}: {kind} {}",
+            "{guard}{}:{line}:{column}: {kind} {}{session}",
             escape_controls(&path),
             printable(&finding.message)
         )?;

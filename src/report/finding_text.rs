@@ -14,7 +14,17 @@ pub fn count_of(severity: Severity, findings: &[Finding]) -> usize {
 pub fn path_and_line(location: &Location) -> String {
     let path = paths::show(&location.path);
     let path = text::escape_controls(&path);
-    location.line.map_or_else(|| path.to_string(), |line| format!("{path}:{line}"))
+    match (location.line, &location.session) {
+        (Some(line), _) => format!("{path}:{line}"),
+        (None, Some(id)) => format!("{path}, {}", ReportText::Session { id: id.as_str().into() }),
+        (None, None) => path.into_owned(),
+    }
+}
+
+/// Where a location in a database is, since no line leads there. It is safe to print.
+pub fn session_and_quote(location: &Location) -> Option<String> {
+    let (id, quote) = (location.session.as_ref()?.as_str().into(), location.quote.to_string());
+    Some(printable(ReportText::QuoteInSession { id, quote }))
 }
 
 /// The help's lines, each with whether it is to be said or run exactly as it stands.
@@ -35,6 +45,7 @@ pub fn fix_offer(finding: &Finding) -> Option<String> {
 /// A whole finding as printable lines, for formats that have one field for it.
 pub fn plain_text(finding: &Finding) -> String {
     let mut lines = vec![finding.message.to_string()];
+    lines.extend(session_and_quote(&finding.location));
     let related = finding.related.iter();
     lines.extend(related.map(|related| format!("{}: {}", path_and_line(&related.location), related.message)));
     if !finding.help.is_empty() {

@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::finding_text::count_of;
+use crate::base::location::Location;
 use crate::base::paths;
 use crate::messages::Result;
 use crate::model::{Finding, Outcome, Related, Severity};
@@ -49,7 +50,7 @@ pub fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn finding(finding: &Finding) -> Value {
-    json!({
+    let value = json!({
         "rule": finding.rule,
         "severity": finding.severity,
         "message": finding.message.to_string(),
@@ -61,9 +62,18 @@ fn finding(finding: &Finding) -> Value {
         "help": finding.help_text(),
         "related": Each(&finding.related, related),
         "fix": finding.fix.as_ref().map(|fix| json!({"safe": fix.risk.is_none(), "description": fix.summary.to_string()})),
-    })
+    });
+    with_session(value, &finding.location)
 }
 
 fn related(Related { location, message }: &Related) -> Value {
-    json!({"path": paths::show(&location.path), "line": location.line, "column": location.column, "message": message.to_string()})
+    let value = json!({"path": paths::show(&location.path), "line": location.line, "column": location.column, "message": message.to_string()});
+    with_session(value, location)
+}
+
+fn with_session(mut value: Value, location: &Location) -> Value {
+    if let Some(session) = &location.session {
+        (value["session"], value["quote"]) = (session.as_str().into(), (*location.quote).into());
+    }
+    value
 }

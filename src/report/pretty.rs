@@ -75,7 +75,10 @@ impl Painter {
     fn bare_location(&self, location: &Location, label: &str) -> String {
         let label =
             if label.is_empty() { "──".to_owned() } else { format!(" {}", text::escape_controls(label)) };
-        format!("   ╭─[{}]\n   ╰──{label}\n", self.terminal.accent(path_and_line(location)))
+        let quote =
+            location.session.as_ref().map(|_| format!("   │ {}\n", text::escape_controls(&location.quote)));
+        let quote = quote.unwrap_or_default();
+        format!("   ╭─[{}]\n{quote}   ╰──{label}\n", self.terminal.accent(path_and_line(location)))
     }
 
     /// Draws the help and the fix. miette would wrap the lines that have to be copied whole.

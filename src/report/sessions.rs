@@ -29,7 +29,7 @@ pub fn join(outcome: &Outcome) -> (Vec<SessionReport<'_>>, Vec<&Finding>) {
     let (mut owned, mut loose) = (vec![Vec::new(); outcome.sessions.len()], Vec::new());
     for finding in &outcome.findings {
         // The file goes first, since copies of one transcript can share a fingerprint.
-        let of_file = by_file.get(&finding.location.path);
+        let of_file = by_file.get(&finding.location.path).filter(|_| finding.location.session.is_none());
         match of_file.or_else(|| by_finding.get(&finding.fingerprint)) {
             Some(&position) => owned[position].push(finding),
             None => loose.push(finding),

@@ -33,5 +33,6 @@ pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
 
 /// A teardown in one fork does not apply to the other.
 fn is_in_other_fork(session: &Session, teardown: &Step, step: &Step) -> bool {
-    !session.transcript.forks.is_empty() && teardown.site.location.path != step.site.location.path
+    let (one, other) = (&teardown.site.location, &step.site.location);
+    !session.transcript.forks.is_empty() && (one.path != other.path || one.session != other.session)
 }

@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use crate::input::Source;
 
 #[derive(Clone)]
@@ -11,6 +13,8 @@ pub struct Candidate {
     pub provenance: Provenance,
     /// Its findings are wanted. Otherwise it is read only if it is in one group with a selected file.
     pub is_selected: bool,
+    /// Where a file holds many sessions and only some are wanted: their ids.
+    pub sessions: Option<Arc<FxHashSet<String>>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,7 +29,11 @@ pub enum Provenance {
 
 impl Candidate {
     pub fn on_disk(path: impl Into<Arc<Path>>, provenance: Provenance, is_selected: bool) -> Self {
-        Self { source: Source::disk(path), provenance, is_selected }
+        Self { source: Source::disk(path), provenance, is_selected, sessions: None }
+    }
+
+    pub fn named(source: Source) -> Self {
+        Self { source, provenance: Provenance::Named, is_selected: true, sessions: None }
     }
 }
 

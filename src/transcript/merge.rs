@@ -53,6 +53,7 @@ fn absorb(whole: &mut Transcript, part: Transcript) {
     whole.cwd = whole.cwd.take().or(part.cwd);
     whole.first_prompt = whole.first_prompt.take().or(part.first_prompt);
     whole.unlinked_agents.extend(part.unlinked_agents);
+    whole.unknown_record = whole.unknown_record.take().or(part.unknown_record);
     whole.damaged.extend(part.damaged);
     whole.problems.extend(part.problems);
 }

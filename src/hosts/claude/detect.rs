@@ -36,7 +36,7 @@ impl Detector for ClaudeDetector {
             "snapshot",
         ]);
         let kind = kind.text();
-        let is_message = matches!(&*kind, "user" | "assistant") && message.is_object();
+        let is_message = matches!(&*kind, "user" | "assistant") && message.get("content").exists();
         let is_streamed = is_message || (matches!(&*kind, "system" | "result") && subtype.is_string());
         if is_streamed && stream_session.is_string() && !session.exists() {
             self.is_streamed = true;
@@ -104,6 +104,8 @@ pub fn by_path(candidate: &Candidate) -> Option<Result<SessionFile, SkipReason>>
         return Some(Err(SkipReason::SavedToolResult { host: INFO.title }));
     }
     let (name, session) = (paths::file_name(path), layout::enclosing_session_folder(path)?);
-    (paths::is_uuid(paths::name_of(session)) && name.starts_with(AGENT_PREFIX) && name.ends_with(".jsonl"))
+    // Other hosts have the same folders, and shorter ids.
+    let id = name.strip_prefix(AGENT_PREFIX)?.strip_suffix(".jsonl")?;
+    (paths::is_uuid(paths::name_of(session)) && id.starts_with('a') && id.len() > 16)
         .then(|| Ok(Box::new(ClaudeDetector::default()).finish(candidate, JsonLayout::Lines)))
 }

@@ -15,6 +15,7 @@ pub static INFO: HostInfo = HostInfo {
     title: "Codex",
     home_folder: ".codex",
     home_variable: "CODEX_HOME",
+    below_variable: "",
     sidecar_suffix: None,
     agent_worktrees: None,
 };
@@ -42,7 +43,13 @@ pub fn find_rollout(relative: &Path, id: &str) -> Option<PathBuf> {
     let folder = paths::folder_of(relative);
     let elsewhere = archives(folder).into_iter().flat_map(|archive| rollouts(&archive, None));
     let mut all = files::session_files_in(folder, "").into_iter().chain(elsewhere);
-    all.find(|path| paths::stem_and_extension(path).0.ends_with(id))
+    all.find(|path| is_of_thread(path, id))
+}
+
+/// A thread that was reverted goes on in `rollout-<time>-<thread>_<rollout>.jsonl`.
+fn is_of_thread(path: &Path, id: &str) -> bool {
+    let stem = paths::stem_and_extension(path).0;
+    stem.ends_with(id) || stem.rsplit_once('_').is_some_and(|(thread, _)| thread.ends_with(id))
 }
 
 /// The folders that hold every day's rollouts, given one day's folder or the flat archive.

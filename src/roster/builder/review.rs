@@ -125,7 +125,7 @@ fn site_of(ruling: &Ruling, review: &Review, head: &Site) -> Arc<Site> {
         return Arc::new(site);
     }
     site.location = match row.below {
-        0 => Location::line(path, line).quoting(&row.text, ruling.span.clone()),
+        0 => head.location.clone().quoting(&row.text, ruling.span.clone()),
         _ => Location::in_line(path, line, &row.text, ruling.span.clone()),
     };
     let (Anchor::Id(anchor) | Anchor::Words(anchor)) = &mut site.anchor;

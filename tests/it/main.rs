@@ -15,6 +15,7 @@ mod encodings;
 mod environment;
 mod fixing;
 mod hooks;
+mod hosts;
 mod install;
 mod limits;
 mod project;

@@ -8,6 +8,7 @@ use super::console;
 use crate::base::paths;
 use crate::messages::{Action, Error, Result};
 use crate::report::{Color, Detail, OutputFormat, Report, Terminal, diff, summary};
+use crate::sys::links;
 
 const HEADING: &str = "Output";
 
@@ -86,6 +87,7 @@ impl Output {
 
 fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let saved = fs::create_dir_all(paths::folder_of(path)).and_then(|()| {
+        links::refuse_escape(path)?;
         let mut out = BufWriter::new(File::create(path)?);
         write(&mut out)?;
         out.flush()

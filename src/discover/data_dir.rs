@@ -1,5 +1,6 @@
 //! Recognises a data directory, and chooses the one that the registry commands and the hooks use.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::classify::DATA;
@@ -56,4 +57,20 @@ fn outside_agent_worktrees(folder: &Path) -> &Path {
         outermost.ancestors().nth(worktrees.components().count())
     });
     project.unwrap_or(folder)
+}
+
+/// Whether a link or the configuration, which a cloned repository controls, leads to a folder that is used for
+/// something else.
+pub fn is_foreign(dir: &Path, cwd: &Path, settings: &Settings) -> bool {
+    let cwd = paths::resolve(cwd);
+    let cwd = outside_agent_worktrees(&cwd);
+    let is_from_flag = settings.data_dir.is_some() && !settings.is_data_dir_configured;
+    let is_inside = paths::resolve(dir).starts_with(project::root_of(cwd).unwrap_or(cwd));
+    let is_theirs =
+        |name: &OsStr| !store::is_data_sidecar(name) && !name.as_encoded_bytes().starts_with(b".teardown");
+    !is_from_flag
+        && !is_inside
+        && !user_state::holds(dir)
+        && !is_data_dir(dir)
+        && listing::has_entry(dir, is_theirs) == Some(true)
 }

@@ -19,7 +19,7 @@ mod staged;
 mod walk;
 
 pub use self::args::named_paths;
-pub use self::data_dir::registry_dir;
+pub use self::data_dir::{is_foreign, registry_dir};
 pub use self::file_times::file_times;
 pub use self::group::{FileGroup, group_files};
 pub use self::history::history;

@@ -11,7 +11,7 @@ use crate::base::{paths, shell};
 use crate::input::{self, Source};
 use crate::messages::{Action, AnyMessage, BaselineFault, Error, JsonFault, Result};
 use crate::model::{Finding, Outcome};
-use crate::sys::atomic_write;
+use crate::sys::{atomic_write, links};
 
 const VERSION: u64 = 1;
 
@@ -87,7 +87,9 @@ pub fn write_baseline(path: &Path, findings: &[Finding]) -> Result<()> {
     let mut entries: Vec<BaselineEntry> =
         findings.iter().map(|finding| BaselineEntry::new(finding, folder)).collect();
     entries.sort_unstable();
-    replace(&target, &entries).map_err(|cause| Error::io(Action::WriteBaseline, path, cause))
+    links::refuse_escape(path)
+        .and_then(|()| replace(&target, &entries))
+        .map_err(|cause| Error::io(Action::WriteBaseline, path, cause))
 }
 
 impl<'a> BaselineEntry<'a> {

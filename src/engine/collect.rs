@@ -4,7 +4,7 @@ use super::notes;
 use super::options::Options;
 use crate::fix;
 use crate::messages::{FormatName, TranscriptAdvice};
-use crate::model::{Finding, HelpLine, Outcome};
+use crate::model::{AgentState, Finding, HelpLine, Outcome};
 use crate::roster::Context;
 use crate::rules::RuleFinding;
 
@@ -75,6 +75,14 @@ fn with_possible_fix(context: &Context<'_>, mut finding: Finding) -> Finding {
 fn build_summaries(outcome: &mut Outcome, context: &Context<'_>, found: &[RuleFinding]) {
     let mut summaries: Vec<_> =
         context.sessions.iter().map(|session| session.is_selected.then(|| session.summary())).collect();
+    for (id, _, agent) in context.agents().filter(|(id, ..)| context.tracked_agents[*id].is_lost()) {
+        if let Some((session, position)) = context.locate(id)
+            && let Some((summary, positions)) = &mut summaries[session]
+            && let Some(position) = positions[position]
+        {
+            summary.agents[position].has_no_outcome = agent.state == AgentState::Running;
+        }
+    }
     for found in found {
         let fingerprint = found.finding.fingerprint;
         for (session, agent) in

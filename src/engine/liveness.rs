@@ -5,7 +5,7 @@ use crate::base::time::Time;
 use crate::fix::reclaim;
 use crate::model::{Fix, Settings};
 use crate::roster::Expiry;
-use crate::store::{RegistryRecord, Snapshot};
+use crate::store::{HOST_GONE, ORPHAN_REAP, RegistryRecord, Snapshot};
 
 pub struct AgentStatus {
     pub record: usize,
@@ -56,9 +56,9 @@ pub fn reapable(snapshot: &mut Snapshot, settings: &Settings) -> Vec<Fix> {
         .filter(|(_, tracked)| tracked.has_record_or_state_file())
         .filter_map(|(id, tracked)| {
             let reason = match (tracked.record, tracked.expiry) {
-                (Some((_, record)), _) if record.is_host_gone => "host_gone",
+                (Some((_, record)), _) if record.is_host_gone() => HOST_GONE,
                 (Some(_), Some(expiry)) => expiry.reason(),
-                (None, Some(Expiry::Idle(_))) => "orphan_reap",
+                (None, Some(Expiry::Idle(_))) => ORPHAN_REAP,
                 _ => return None,
             };
             Some(reclaim::fix(&context, &[id], reason))

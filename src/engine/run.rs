@@ -17,7 +17,7 @@ use crate::discover::{FileGroup, Inventory, Pairing, group_files};
 use crate::input::Overlay;
 use crate::messages::{FileUse, SkipReason};
 use crate::model::{Outcome, Settings};
-use crate::store::{Parts, Snapshot};
+use crate::store::{LogSpan, Parts, Snapshot};
 
 pub fn run(inventory: Inventory, settings: &Settings, options: Options<'_>) -> Outcome {
     let Inventory { candidates, data_dirs, overlay, skipped, problems, is_partial, is_staged, paired_with } =
@@ -97,8 +97,9 @@ impl Runner<'_> {
         let mut outcome = Outcome { data_dirs: 1, ..Outcome::default() };
         let mut set = SessionSet::new(loaded, self.is_partial, self.settings, self.options, &mut outcome);
         set.date_sessions();
-        let load =
-            || Snapshot::load(dir, self.overlay, self.settings, Parts { log: true, other_jsonl: true });
+        let load = || {
+            Snapshot::load(dir, self.overlay, self.settings, Parts { log: LogSpan::Whole, other_jsonl: true })
+        };
         let mut snapshot = load();
         if let Fixing::Apply { unsafe_too } = self.options.fixing
             && set.run_rules_loading_more(&mut snapshot, |context, found| {

@@ -128,7 +128,7 @@ impl<'a> SessionSet<'a> {
         let mut named: Vec<_> = named.filter(|path| self.tried.insert((*path).clone())).collect();
         if !named.is_empty() {
             let read = self.files_read();
-            named.retain(|path| !read.contains(path.as_path()) && path.is_file());
+            named.retain(|path| !read.contains(path.as_path()));
             self.load(named.into_iter().flat_map(|path| discover::session_files(path)).collect());
         }
     }

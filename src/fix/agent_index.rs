@@ -12,7 +12,8 @@ use crate::store::{Release, Snapshot};
 pub struct AgentIndex<'a> {
     snapshot: &'a Snapshot,
     state_files: FxHashMap<String, usize>,
-    releases: FxHashMap<String, &'a Release>,
+    /// In order of time.
+    releases: FxHashMap<String, Vec<&'a Release>>,
 }
 
 impl<'a> AgentIndex<'a> {
@@ -20,13 +21,11 @@ impl<'a> AgentIndex<'a> {
         let files = snapshot.state_files.iter().enumerate();
         let state_files =
             files.filter_map(|(at, file)| Some((normalise(file.agent.as_ref()?), at))).collect();
-        let mut releases: FxHashMap<String, &Release> = FxHashMap::default();
+        let mut releases: FxHashMap<String, Vec<&Release>> = FxHashMap::default();
         for release in &snapshot.log.releases {
-            let latest = releases.entry(normalise(&release.agent)).or_insert(release);
-            if release.time >= latest.time {
-                *latest = release;
-            }
+            releases.entry(normalise(&release.agent)).or_default().push(release);
         }
+        releases.values_mut().for_each(|same| same.sort_by_key(|release| release.time));
         Self { snapshot, state_files, releases }
     }
 
@@ -36,23 +35,25 @@ impl<'a> AgentIndex<'a> {
     }
 
     pub fn latest_release(&self, id: &str) -> Option<&'a Release> {
-        self.releases.get(&normalise(id)).copied()
+        self.releases_of(id).find(|release| release.time <= self.snapshot.log.read_at)
+    }
+
+    /// The latest first.
+    fn releases_of(&self, id: &str) -> impl Iterator<Item = &'a Release> {
+        self.releases.get(&normalise(id)).into_iter().flatten().rev().copied()
     }
 
     /// The cleanup of a record, or nothing for one that has no id.
     pub fn reclaim_record(&self, position: usize, reason: &str) -> Option<Reclaim> {
         let record = &self.snapshot.registry.records[position];
         let id = record.id.as_deref()?;
-        let is_its_own = |release: &Release| {
-            let session = release.session_id.as_deref().zip(record.session_id.as_deref());
-            record.dispatched.is_some_and(|time| release.time >= time) && session.is_none_or(|(a, b)| a == b)
-        };
+        let is_its_own = |release: &Release| release.applies_to(record, self.snapshot.log.read_at);
         Some(Reclaim {
             agent: id.to_owned(),
             reason: reason.to_owned(),
             record: Some(position),
             state_file: self.state_file(id),
-            is_logged: self.latest_release(id).is_some_and(is_its_own),
+            is_logged: self.releases_of(id).any(is_its_own),
         })
     }
 

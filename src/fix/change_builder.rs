@@ -13,6 +13,8 @@ use crate::model::Reclaim;
 use crate::protocol::normalise;
 use crate::store::{self, Change, LineRepair, RegistryEdits, Snapshot};
 
+const DUPLICATE: &str = "duplicate_dropped";
+
 pub struct ChangeBuilder<'a> {
     pub registry: RegistryEdits,
     snapshot: &'a Snapshot,
@@ -23,7 +25,7 @@ pub struct ChangeBuilder<'a> {
     line_of: FxHashMap<LineSubject, usize>,
     registered: FxHashSet<String>,
     deleted: BTreeSet<usize>,
-    touched: Vec<PathBuf>,
+    touched: Vec<(PathBuf, Option<String>)>,
     repairs: FxHashMap<u32, LineRepair>,
 }
 
@@ -37,7 +39,7 @@ struct LogLine {
 enum LineSubject {
     Agent(String),
     LoopFile(usize),
-    Duplicate(usize),
+    Record(usize),
     Teardown(String, Time),
     Settlement(Option<String>),
 }
@@ -63,8 +65,9 @@ impl<'a> ChangeBuilder<'a> {
     }
 
     /// Gives the agent a state file with the time of now, if its id can name one.
-    pub fn keep_state_file(&mut self, id: &str) {
-        self.touched.extend(store::state_path(&self.snapshot.dir, id));
+    pub fn keep_state_file(&mut self, id: &str, session_id: Option<&str>) {
+        let path = store::state_path(&self.snapshot.dir, id);
+        self.touched.extend(path.map(|path| (path, session_id.map(str::to_owned))));
     }
 
     /// The positions of the records with this id, the newest last.
@@ -76,6 +79,7 @@ impl<'a> ChangeBuilder<'a> {
     pub fn register(&mut self, id: &str, time: Time, fields: Fields) {
         if self.registered.insert(normalise(id)) {
             let mut old = self.records_of(id).to_vec();
+            old.iter().for_each(|&record| self.log_record(record, "record_replaced"));
             self.registry.put(old.pop(), id, time, fields);
             old.into_iter().for_each(|older| _ = self.registry.remove(older));
         }
@@ -93,6 +97,8 @@ impl<'a> ChangeBuilder<'a> {
             older.collect::<Vec<_>>().into_iter().for_each(|older| self.drop_duplicate(older));
         }
         if reclaim.is_logged {
+            let unsaid = reclaim.record.filter(|&record| snapshot.registry.has_details(record));
+            unsaid.into_iter().for_each(|record| self.log_record(record, "record_removed"));
             return None;
         }
         if let Some(position) = reclaim.state_file.filter(|&at| snapshot.state_files[at].agent.is_none()) {
@@ -126,7 +132,7 @@ impl<'a> ChangeBuilder<'a> {
         if self.lines[line].fields.get("record")
             != Some(&Json::compact(self.snapshot.registry.record_text(record)))
         {
-            self.log_duplicate(record);
+            self.log_record(record, DUPLICATE);
         }
     }
 
@@ -143,16 +149,19 @@ impl<'a> ChangeBuilder<'a> {
 
     pub fn drop_duplicate(&mut self, record: usize) {
         if self.registry.remove(record) {
-            self.log_duplicate(record);
+            self.log_record(record, DUPLICATE);
         }
     }
 
-    fn log_duplicate(&mut self, record: usize) {
+    /// Keeps a record on a line that releases nobody, unless the log holds it already.
+    fn log_record(&mut self, record: usize, event: &str) {
+        if self.snapshot.log.holds(self.snapshot.registry.record_text(record)) {
+            return;
+        }
         let id = self.snapshot.registry.records[record].id.as_deref();
-        let fields =
-            Fields::default().text("event", "duplicate_dropped").maybe("about", id).time("ts", self.now);
+        let fields = Fields::default().text("event", event).maybe("about", id).time("ts", self.now);
         self.line(
-            LineSubject::Duplicate(record),
+            LineSubject::Record(record),
             fields.raw("record", Json::compact(self.snapshot.registry.record_text(record))),
         );
     }

@@ -19,7 +19,13 @@ pub fn plan(snapshot: &Snapshot, fixes: &[&Fix], clock: Clock) -> Change {
 pub fn is_possible(snapshot: &Snapshot, fix: &Fix) -> bool {
     let (has_log, has_registry) = (snapshot.log.unwritable.is_none(), snapshot.registry.fault.is_none());
     let is_possible = |edit: &Edit| match edit {
-        Edit::Reclaim(reclaim) => has_registry && (has_log || reclaim.is_logged),
+        Edit::Reclaim(reclaim) => {
+            let is_held = |record| {
+                !snapshot.registry.has_details(record)
+                    || snapshot.log.holds(snapshot.registry.record_text(record))
+            };
+            has_registry && (has_log || (reclaim.is_logged && reclaim.record.is_none_or(is_held)))
+        }
         Edit::DropRecord(_) => has_registry && has_log,
         Edit::Register { .. } => has_registry,
         Edit::ResetRegistry | Edit::SalvageRegistry => true,

@@ -4,7 +4,7 @@ use crate::base::paths;
 use crate::base::time::MINUTE;
 use crate::messages::{Elapsed, FixSummary, Risk};
 use crate::model::{AgentState, Edit, Fix, Reclaim, StepKind};
-use crate::roster::{Context, TrackedAgent, TrackedId};
+use crate::roster::{Context, Released, TrackedAgent, TrackedId};
 
 /// Removes each agent's record and state file. With nothing to remove, it only settles the finding.
 pub fn fix(context: &Context<'_>, tracked_agents: &[TrackedId], reason: &str) -> Fix {
@@ -43,7 +43,7 @@ pub fn fix(context: &Context<'_>, tracked_agents: &[TrackedId], reason: &str) ->
 
 /// Why removing the agent's record and state file might take them from under a working agent.
 fn risk<'a>(context: &Context<'a>, tracked: &TrackedAgent<'a>) -> Option<Risk> {
-    let is_host_gone = tracked.record.is_some_and(|(_, record)| record.is_host_gone);
+    let is_host_gone = tracked.record.is_some_and(|(_, record)| record.is_host_gone());
     if tracked.expiry.is_some()
         || is_host_gone
         || is_quiet_since_release(context, tracked)
@@ -66,7 +66,20 @@ fn is_quiet_since_release<'a>(context: &Context<'a>, tracked: &TrackedAgent<'a>)
         agent.state != AgentState::Running && agent.last_activity >= tracked.seen.latest
     });
     let is_at_work = tracked.seen.latest > Some(release.time()) && !has_finished;
-    !is_at_work && !tracked.seen.in_flight && !agent.is_some_and(|agent| agent.active_after_release)
+    // A heartbeat may come a moment after the release, with the agent's last call.
+    let heartbeat = tracked
+        .record
+        .and_then(|(_, record)| record.heartbeat)
+        .max(tracked.state_file.map(|(_, file)| file.time));
+    let finished = agent.filter(|_| has_finished).and_then(|agent| agent.last_activity);
+    let quiet_from = finished.map_or(release.time(), |finished| finished.max(release.time()));
+    // A signal with no time stamp has only its file's time, which is too rough to set against a heartbeat.
+    let is_stamped = !matches!(release, Released::InTranscript(step, _) if step.site.time.is_none());
+    let has_heartbeat = is_stamped && heartbeat.is_some_and(|beat| beat.duration_since(quiet_from) > MINUTE);
+    !is_at_work
+        && !has_heartbeat
+        && !tracked.seen.in_flight
+        && !agent.is_some_and(|agent| agent.active_after_release)
 }
 
 fn is_quiet_since_acceptance(context: &Context<'_>, tracked: &TrackedAgent<'_>) -> bool {

@@ -1,26 +1,71 @@
 //! Registering agents as they start, and cleaning up after them as they stop.
 
-use super::context::HookContext;
+use std::path::Path;
+
+use super::context::{HookContext, LogScope};
 use crate::base::text;
+use crate::engine;
 use crate::fix::{AgentIndex, ChangeBuilder};
 use crate::json::Fields;
 use crate::messages::Result;
-use crate::model::Identity;
-use crate::protocol::name;
-use crate::roster::Rank;
-use crate::store::Snapshot;
-use crate::sys::process;
-
-pub const RETURNED: &str = "returned";
+use crate::model::{Dispatch, Identity};
+use crate::protocol::{name, normalise};
+use crate::roster::{ROOT, Rank};
+use crate::store::{ORPHAN_REAP, RETURNED, Snapshot, TTL_EXPIRED};
 
 /// An agent starts. The event comes again when it is resumed.
 pub fn started(hook: &HookContext) -> Result<()> {
     let ancestors = hook.ancestors();
     let Some(agent) = ancestors.first() else { return Ok(()) };
-    let parent = ancestors.get(1).map(|parent| parent.id.as_str());
+    take_up_work(hook, agent, &describe(hook, agent, ancestors.get(1).map(|parent| parent.id.as_str())))
+}
 
-    let fields = describe(hook, agent, parent);
-    hook.update(|snapshot, builder| {
+/// A call has given an agent new work. `target` is its id, its name or its path.
+pub fn resumed(hook: &HookContext, target: &str) -> Result<()> {
+    let root = hook.host.hooks.root_file(&hook.event);
+    let Some(session) = root.as_deref().and_then(|root| engine::read_session(root, &hook.settings, None))
+    else {
+        return Ok(());
+    };
+    let key = normalise(target.rsplit('/').next().unwrap_or(target));
+    let Some((_, agent)) = session.known_agents().filter(|(_, agent)| agent.keys().contains(&key)).last()
+    else {
+        return Ok(());
+    };
+    let Dispatch { name, kind, description, .. } = agent.dispatch.clone();
+    let identity = Identity { id: agent.id(), name, kind, description };
+    let parent = (agent.parent != ROOT).then(|| session.agents[agent.parent].id());
+    let fields = describe(hook, &identity, parent.as_deref());
+    take_up_work(hook, &identity, &fields.maybe("transcript_path", root.as_deref().and_then(Path::to_str)))
+}
+
+/// An agent calls a tool in another session than its record names, or after it was taken for done or dead.
+pub fn reappeared(hook: &HookContext) -> Result<()> {
+    let ancestors = hook.ancestors();
+    let Some(agent) = ancestors.first() else { return Ok(()) };
+    let fields = describe(hook, agent, ancestors.get(1).map(|parent| parent.id.as_str()));
+    hook.update(LogScope::Agent(&agent.id), |snapshot, builder| {
+        match builder.records_of(&agent.id).last() {
+            Some(&record) => builder.registry.amend(&snapshot.registry, record, &fields),
+            None if was_presumed_over(snapshot, &agent.id) => {
+                builder.register(&agent.id, builder.now(), fields.clone())
+            }
+            None => return,
+        }
+        builder.keep_state_file(&agent.id, hook.event.session_id.as_deref());
+    })
+}
+
+/// False for an agent that was released on purpose, and for one that never started, such as a compaction's.
+pub fn was_presumed_over(snapshot: &Snapshot, id: &str) -> bool {
+    let release = AgentIndex::new(snapshot).latest_release(id);
+    release.is_some_and(|release| {
+        release.tells_of_end() || [RETURNED, TTL_EXPIRED, ORPHAN_REAP].contains(&&*release.reason)
+    })
+}
+
+fn take_up_work(hook: &HookContext, agent: &Identity, fields: &Fields) -> Result<()> {
+    hook.update(LogScope::Agent(&agent.id), |snapshot, builder| {
         let record = builder.records_of(&agent.id).last().copied();
         let reclaim = record.and_then(|record| AgentIndex::new(snapshot).reclaim_record(record, RETURNED));
         match record.filter(|_| reclaim.is_some_and(|reclaim| !reclaim.is_logged)) {
@@ -31,7 +76,7 @@ pub fn started(hook: &HookContext) -> Result<()> {
             }
             None => builder.register(&agent.id, builder.now(), fields.clone()),
         }
-        builder.keep_state_file(&agent.id);
+        builder.keep_state_file(&agent.id, hook.event.session_id.as_deref());
     })
 }
 
@@ -40,13 +85,15 @@ pub fn dispatched(hook: &HookContext) -> Result<()> {
     let (agent, caller) = (&hook.event.child, hook.event.agent.as_ref());
     let fields = describe(hook, agent, caller.map(|caller| caller.id.as_str()));
     let is_over = hook.event.has_child_returned && !waits_for_signal(agent);
-    hook.update(|snapshot, builder| match builder.records_of(&agent.id).last().copied() {
-        Some(record) if is_over => clean_up(snapshot, builder, record, agent),
-        Some(record) => builder.registry.amend(&snapshot.registry, record, &fields),
-        None if is_over || AgentIndex::new(snapshot).latest_release(&agent.id).is_some() => {}
-        None => {
-            builder.register(&agent.id, builder.now(), fields.clone());
-            builder.keep_state_file(&agent.id);
+    hook.update(LogScope::Agent(&agent.id), |snapshot, builder| {
+        match builder.records_of(&agent.id).last().copied() {
+            Some(record) if is_over => clean_up(snapshot, builder, record, agent),
+            Some(record) => builder.registry.amend(&snapshot.registry, record, &fields),
+            None if is_over || AgentIndex::new(snapshot).latest_release(&agent.id).is_some() => {}
+            None => {
+                builder.register(&agent.id, builder.now(), fields.clone());
+                builder.keep_state_file(&agent.id, hook.event.session_id.as_deref());
+            }
         }
     })
 }
@@ -55,7 +102,7 @@ pub fn dispatched(hook: &HookContext) -> Result<()> {
 pub fn stopped(hook: &HookContext) -> Result<()> {
     let ancestors = hook.ancestors();
     let Some(agent) = ancestors.first() else { return Ok(()) };
-    hook.update(|snapshot, builder| {
+    hook.update(LogScope::Agent(&agent.id), |snapshot, builder| {
         let Some(&position) = builder.records_of(&agent.id).last() else { return };
         let record = &snapshot.registry.records[position];
         let [name, kind, description] =
@@ -65,7 +112,7 @@ pub fn stopped(hook: &HookContext) -> Result<()> {
         {
             let parent = ancestors.get(1).map(|parent| parent.id.as_str());
             builder.registry.amend(&snapshot.registry, position, &identify(agent, parent));
-            builder.keep_state_file(&agent.id);
+            builder.keep_state_file(&agent.id, hook.event.session_id.as_deref());
         } else {
             clean_up(snapshot, builder, position, agent);
         }
@@ -115,9 +162,5 @@ fn describe(hook: &HookContext, agent: &Identity, parent: Option<&str>) -> Field
     let fields = identify(agent, parent).maybe("session_id", session_id);
     let fields = fields.maybe("transcript_path", transcript.as_deref().and_then(|path| path.to_str()));
     // Write null if the process is unknown, to replace the one that a resumed session had before.
-    fields.raw(
-        "host",
-        process::find_ancestor(|path| hook.host.hooks.is_program(path))
-            .map_or("null".to_owned(), |host| host.to_json()),
-    )
+    fields.raw("host", hook.host_process().map_or("null".to_owned(), |host| host.to_json()))
 }

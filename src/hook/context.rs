@@ -1,27 +1,39 @@
 //! `HookContext`: one run of a hook, with its event, settings and data directory.
 
 use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::engine;
+use crate::base::time::Time;
 use crate::fix::ChangeBuilder;
 use crate::hosts::{HookEvent, HookHost, HookKind};
 use crate::input::Overlay;
-use crate::messages::{Action, Error, Result};
+use crate::messages::{Action, Error, Result, StoreFault};
 use crate::model::{HookMode, Identity, Rule, Settings, Severity};
 use crate::roster::Session;
 use crate::store::{self, Change, Parts, RegistryRecord, Snapshot};
+use crate::sys::process::{self, ProcessId};
+use crate::{discover, engine};
 
 /// Some hosts give a session's end only one second. A later event makes up for whatever is missed.
 const LOCK_TIMEOUT_AT_SESSION_END: Duration = Duration::from_millis(400);
 const LOCK_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// What a hook needs the log to tell of. Only so much is read, so a hook's cost does not grow with the log.
+#[derive(Clone, Copy)]
+pub enum LogScope<'a> {
+    Nothing,
+    Agent(&'a str),
+    Session(Option<&'a Session>),
+}
 
 pub struct HookContext {
     pub host: HookHost,
     pub event: HookEvent,
     pub settings: Settings,
     pub dir: Arc<Path>,
+    pub project: PathBuf,
 }
 
 impl HookContext {
@@ -58,8 +70,30 @@ impl HookContext {
         self.settings.hook_mode == HookMode::Block && self.settings.severity(rule) == Some(Severity::Error)
     }
 
-    pub fn load(&self, parts: Parts) -> Snapshot {
-        Snapshot::load(&self.dir, &Overlay::default(), &self.settings, parts)
+    /// The host process that runs this hook, if it can be found.
+    pub fn host_process(&self) -> Option<ProcessId> {
+        process::find_ancestor(|path| self.host.hooks.is_program(path))
+    }
+
+    pub fn load(&self, scope: LogScope<'_>) -> Snapshot {
+        let mut snapshot = Snapshot::load(&self.dir, &Overlay::default(), &self.settings, Parts::REGISTRY);
+        self.read_log(&mut snapshot, scope);
+        snapshot
+    }
+
+    fn read_log(&self, snapshot: &mut Snapshot, scope: LogScope<'_>) {
+        let (settings, now) = (&self.settings, self.settings.clock.now);
+        match scope {
+            LogScope::Nothing => {}
+            LogScope::Agent(id) => {
+                snapshot.read_recent_log(settings, now, |record| record.id.as_deref() == Some(id))
+            }
+            LogScope::Session(session) => {
+                // A transcript with no time stamps could be of any age.
+                let started = session.map_or(now, |session| session.transcript.started.unwrap_or(Time::MIN));
+                snapshot.read_recent_log(settings, started, |record| self.owns(record));
+            }
+        }
     }
 
     pub fn read_session(&self, print_error: &dyn Fn(&Error)) -> Option<Session> {
@@ -71,18 +105,30 @@ impl HookContext {
     }
 
     /// Writes what `decide` drafts. Where that is nothing, no directory is made.
-    pub fn update(&self, mut decide: impl FnMut(&Snapshot, &mut ChangeBuilder<'_>)) -> Result<()> {
-        self.update_with(|snapshot| {
+    pub fn update(
+        &self,
+        scope: LogScope<'_>,
+        mut decide: impl FnMut(&Snapshot, &mut ChangeBuilder<'_>),
+    ) -> Result<()> {
+        self.update_with(scope, |snapshot| {
             let mut builder = ChangeBuilder::new(snapshot, self.settings.clock.again());
             decide(snapshot, &mut builder);
             builder.finish()
         })
     }
 
-    pub fn update_with(&self, mut decide: impl FnMut(&mut Snapshot) -> Change) -> Result<()> {
+    pub fn update_with(
+        &self,
+        scope: LogScope<'_>,
+        mut decide: impl FnMut(&mut Snapshot) -> Change,
+    ) -> Result<()> {
         let timeout =
             if self.event.kind == HookKind::SessionEnd { LOCK_TIMEOUT_AT_SESSION_END } else { LOCK_TIMEOUT };
-        store::update_within(timeout, &self.dir, &self.settings, Parts::WITH_LOG, |snapshot, _| {
+        if discover::is_foreign(&self.dir, &self.project, &self.settings) {
+            return Err(Error::at(&self.dir, StoreFault::ForeignFolder));
+        }
+        store::update_within(timeout, &self.dir, &self.settings, Parts::REGISTRY, |snapshot, _| {
+            self.read_log(snapshot, scope);
             snapshot.ensure_usable()?;
             Ok((decide(snapshot), ()))
         })

@@ -1,22 +1,30 @@
-//! What runs after every tool call. It takes no lock, and reads neither the log nor a transcript through.
+//! What runs after every tool call. For a registered agent it takes no lock, and reads only the state file.
 
 use std::io;
 
-use super::context::HookContext;
+use super::agents;
+use super::context::{HookContext, LogScope};
 use crate::engine;
 use crate::hosts::Reply;
 use crate::messages::{Action, Count, Error, HookMessage, List, Name, Noun, Result};
 use crate::model::Rule;
-use crate::store::{self, Parts, REGISTRY, RegistryRecord};
+use crate::store::{self, REGISTRY, RegistryRecord};
 use crate::sys::user_state::OnceFlag;
 
 pub fn beat(hook: &HookContext) -> Result<Reply> {
     let Some(agent) = &hook.event.agent else { return Ok(tell_of_stale(hook)) };
     let Some(path) = store::state_path(&hook.dir, &agent.id) else { return Ok(Reply::None) };
-    match store::mark_active(&path, hook.settings.clock.now) {
-        Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(Error::io(Action::Touch, &path, cause)),
-        _ => Ok(Reply::None),
+    let has_reappeared = match store::mark_active(&path, hook.settings.clock.now) {
+        Ok(()) => hook.event.session_id.as_ref().is_some_and(|id| store::names_other_session(&path, id)),
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+            hook.dir.is_dir() && agents::was_presumed_over(&hook.load(LogScope::Agent(&agent.id)), &agent.id)
+        }
+        Err(cause) => return Err(Error::io(Action::Touch, &path, cause)),
+    };
+    if has_reappeared {
+        agents::reappeared(hook)?;
     }
+    Ok(Reply::None)
 }
 
 /// Tells the lead of stale agents, since only the lead can act on them.
@@ -32,7 +40,7 @@ fn tell_of_stale(hook: &HookContext) -> Reply {
     let is_news = |record: &RegistryRecord| {
         (hook.owns(record) || record.session_id.is_none()) && !once_flag(record).is_set()
     };
-    let mut snapshot = hook.load(Parts::REGISTRY);
+    let mut snapshot = hook.load(LogScope::Nothing);
     let stale = engine::expired(&mut snapshot, &hook.settings, is_news)
         .into_iter()
         .map(|record| &snapshot.registry.records[record]);

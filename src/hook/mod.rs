@@ -31,13 +31,16 @@ pub fn answer(
     let project = event.project.clone().unwrap_or_else(|| paths::working_dir().into());
     let settings = config::load(flags, &project)?;
     let dir = discover::registry_dir(&settings, &project, true).into();
-    let hook = HookContext { host, event, settings, dir };
+    let hook = HookContext { host, event, settings, dir, project };
     let no_reply = |()| Reply::None;
     match hook.event.kind {
         HookKind::BeforeTool if hook.is_dispatch() => Ok(guard::before_dispatch(&hook)),
         HookKind::AfterTool => {
             if !hook.event.child.id.is_empty() && hook.is_dispatch() {
                 agents::dispatched(&hook)?;
+            }
+            if let Some(target) = &hook.event.resumed {
+                agents::resumed(&hook, target)?;
             }
             heartbeat::beat(&hook)
         }

@@ -1,12 +1,11 @@
 //! Brings the data directory into line with a session's transcript.
 
-use super::agents::RETURNED;
 use super::context::HookContext;
 use crate::engine;
 use crate::fix::{self, ChangeBuilder, reclaim};
 use crate::model::{AgentState, Rule, StepKind};
 use crate::roster::{Context, Session, TrackedAgent};
-use crate::store::Snapshot;
+use crate::store::{RETURNED, Snapshot};
 
 /// Cleans up after each agent that the session is done with, and logs each signal that left nothing behind.
 pub fn with_transcript(

@@ -1,15 +1,19 @@
 //! A session's start, which reaps what crashed ones left, and its end, which is audited.
 
-use super::context::HookContext;
+use rustc_hash::FxHashSet;
+
+use super::context::{HookContext, LogScope};
 use super::reconcile;
+use crate::base::time::Time;
 use crate::base::{paths, shell, text};
 use crate::engine;
 use crate::fix::{AgentIndex, ChangeBuilder};
 use crate::hosts::Reply;
 use crate::messages::{Count, Error, HookMessage, Noun, Result};
-use crate::model::Finding;
+use crate::model::{AgentState, Finding};
 use crate::roster::Session;
-use crate::store::{Parts, RegistryRecord, Snapshot};
+use crate::store::{HOST_GONE, ORPHAN_REAP, RegistryRecord, SESSION_ENDED, Snapshot};
+use crate::sys::process::ProcessState;
 use crate::sys::user_state::OnceFlag;
 
 const MAX_REPORTED: usize = 10;
@@ -19,31 +23,50 @@ pub fn started(hook: &HookContext) -> Result<()> {
     if !hook.dir.is_dir() {
         return Ok(());
     }
-    hook.update_with(|snapshot| {
+    hook.update_with(LogScope::Nothing, |snapshot| {
         // Where no host process is on record, only time can tell that its session is over.
         let expired = engine::expired(snapshot, &hook.settings, |record| {
-            record.session_id.is_some() && !record.has_host
+            record.session_id.is_some() && record.host.is_none()
         });
+        let is_gone = RegistryRecord::is_host_gone;
+        let times = expired.iter().filter_map(|&record| snapshot.registry.records[record].dispatched);
+        let since = times.fold(hook.settings.clock.now, Time::min);
+        snapshot.read_recent_log(&hook.settings, since, is_gone);
         let (mut builder, index) =
             (ChangeBuilder::new(snapshot, hook.settings.clock.again()), AgentIndex::new(snapshot));
-        release(&mut builder, &index, positions(snapshot, |record| record.is_host_gone), "host_gone");
-        release(&mut builder, &index, expired, "orphan_reap");
+        release(&mut builder, &index, positions(snapshot, is_gone), HOST_GONE);
+        release(&mut builder, &index, expired, ORPHAN_REAP);
         builder.finish()
     })
 }
 
 pub fn ended(hook: &HookContext, print_error: &dyn Fn(&Error)) -> Reply {
-    // A session that is closed before its first prompt has no transcript.
-    let mut session = hook.read_session(&|_| {});
-    session.iter_mut().for_each(|session| session.transcript.has_ended = true);
-    let released = hook.update(|snapshot, builder| {
+    // One session can be open in two terminals, and only this process's agents end with it.
+    let own_process = hook.host_process();
+    let lives_elsewhere =
+        |record: &RegistryRecord| record.host_state == ProcessState::Alive && record.host != own_process;
+    let is_shared = hook
+        .load(LogScope::Nothing)
+        .registry
+        .records
+        .iter()
+        .any(|record| hook.owns(record) && lives_elsewhere(record));
+    // A session that is closed before its first prompt has no transcript. A teammate's is its lead's to audit.
+    let mut session = hook.event.agent.is_none().then(|| hook.read_session(&|_| {})).flatten();
+    if let Some(session) = &mut session {
+        session.transcript.has_ended = !is_shared && !hook.event.is_switching_session;
+    }
+    let agents = session.iter().flat_map(Session::known_agents);
+    let done: FxHashSet<String> =
+        agents.filter(|(_, agent)| agent.state != AgentState::Running).map(|(_, agent)| agent.id()).collect();
+    let goes_on = |record: &RegistryRecord| {
+        let is_done = record.id.as_ref().is_some_and(|id| done.contains(id));
+        lives_elsewhere(record) || (hook.event.is_switching_session && !is_done)
+    };
+    let released = hook.update(LogScope::Session(session.as_ref()), |snapshot, builder| {
         session.iter().for_each(|session| reconcile::with_transcript(hook, session, snapshot, builder));
-        release(
-            builder,
-            &AgentIndex::new(snapshot),
-            positions(snapshot, |record| hook.owns(record)),
-            "session_ended",
-        );
+        let ending = positions(snapshot, |record| hook.owns(record) && !goes_on(record));
+        release(builder, &AgentIndex::new(snapshot), ending, SESSION_ENDED);
     });
     if let Err(error) = released {
         print_error(&error);
@@ -65,10 +88,14 @@ fn release(builder: &mut ChangeBuilder<'_>, index: &AgentIndex<'_>, records: Vec
 }
 
 fn audit(hook: &HookContext, session: &Session) -> Reply {
-    let faults: Vec<Finding> =
-        engine::check_session(session, Some(&hook.load(Parts::WITH_LOG)), &hook.settings, |_, found| {
+    let faults: Vec<Finding> = engine::check_session(
+        session,
+        Some(&hook.load(LogScope::Session(Some(session)))),
+        &hook.settings,
+        |_, found| {
             found.into_iter().filter(|found| found.is_in_transcript).map(|found| found.finding).collect()
-        });
+        },
+    );
     if faults.is_empty() {
         return Reply::None;
     }

@@ -1,6 +1,6 @@
 //! The end of the lead's turn: each signal is carried out, and a missing one is asked for.
 
-use super::context::HookContext;
+use super::context::{HookContext, LogScope};
 use super::reconcile;
 use crate::base::text;
 use crate::engine;
@@ -10,7 +10,6 @@ use crate::model::{Finding, Rule};
 use crate::protocol::normalise;
 use crate::roster::{Context, Session};
 use crate::rules::RuleFinding;
-use crate::store::Parts;
 use crate::sys::user_state::OnceFlag;
 
 /// Any more wait for the next turn.
@@ -21,9 +20,9 @@ pub fn on_stop(hook: &HookContext, print_error: &dyn Fn(&Error)) -> Reply {
     if session.agents.len() == 1 && session.markers == 0 {
         return Reply::None;
     }
-    if let Err(error) =
-        hook.update(|snapshot, builder| reconcile::with_transcript(hook, &session, snapshot, builder))
-    {
+    if let Err(error) = hook.update(LogScope::Session(Some(&session)), |snapshot, builder| {
+        reconcile::with_transcript(hook, &session, snapshot, builder)
+    }) {
         print_error(&error);
     }
     if session.markers == 0 || hook.event.is_repeated_stop {
@@ -31,7 +30,7 @@ pub fn on_stop(hook: &HookContext, print_error: &dyn Fn(&Error)) -> Reply {
     }
     let owed: Vec<Finding> = engine::check_session(
         &session,
-        Some(&hook.load(Parts::WITH_LOG)),
+        Some(&hook.load(LogScope::Session(Some(&session)))),
         &hook.settings,
         |context, found| {
             let is_owed = |found: &RuleFinding| {

@@ -39,6 +39,10 @@ pub struct HookEvent {
     pub child: Identity,
     pub is_resume: bool,
     pub has_child_returned: bool,
+    /// The name or id of the agent that the call gave new work, on a host that tells of no start for that.
+    pub resumed: Option<String>,
+    /// The session ends and its process goes on with another, background agents included.
+    pub is_switching_session: bool,
     /// The turn goes on only because a hook blocked its stop before.
     pub is_repeated_stop: bool,
     pub last_message: Option<String>,

@@ -1,7 +1,10 @@
 //! Where a file's bytes come from.
 
 use std::fs::File;
+use std::io::Seek;
+use std::io::SeekFrom;
 use std::io::{self, Cursor, Read};
+use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -75,6 +78,25 @@ impl Source {
     pub fn read_raw(&self) -> io::Result<Vec<u8>> {
         let (reader, size, _) = self.open_raw()?;
         read_whole(reader, size)
+    }
+
+    /// Part of the bytes as stored, with no limit on its size.
+    pub fn read_range(&self, range: Range<u64>) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let reader: ByteReader = match self.backing {
+            Backing::Disk => {
+                let mut file = File::open(&self.path)?;
+                file.seek(SeekFrom::Start(range.start))?;
+                Box::new(file)
+            }
+            _ => {
+                let mut reader = self.open_raw()?.0;
+                io::copy(&mut reader.by_ref().take(range.start), &mut io::sink())?;
+                reader
+            }
+        };
+        reader.take(range.end - range.start).read_to_end(&mut bytes)?;
+        Ok(bytes)
     }
 
     fn open_raw(&self) -> io::Result<(ByteReader, u64, Option<Time>)> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::index::{Index, JsonError, skip_space};
 
-/// The spans of the complete objects , in text such as `{…}{…}` or a cut record followed by a
+/// The spans of the complete objects in text such as `{…}{…}` or a cut record followed by a
 /// whole one.
 ///
 /// In a line, an object followed by a comma or bracket is nested in a cut record, so it is skipped.

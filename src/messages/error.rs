@@ -53,6 +53,9 @@ messages! {
 
     pub enum Remedy {
         OtherPath { path: ShownPath } => "did you mean {path}?",
+        Sandbox =>
+            "in a sandbox, add that folder to the writable ones (`writable_roots`), \
+             or make a `data/` in the project, or pass --data-dir",
         Exclude => "if it holds no transcripts, skip it with --exclude",
     }
 

@@ -1,7 +1,7 @@
 //! Why a file cannot be read, or was skipped, and what it was read as.
 
 use super::define::{AnyMessage, messages};
-use super::values::Choices;
+use super::values::{Choices, ShownPath};
 
 messages! {
     pub enum JsonFault {
@@ -28,6 +28,9 @@ messages! {
         BadChecksum => "its checksum does not match",
         PipeUsed => "a pipe can be read only once",
         NotText => "it is not text",
+        InvalidLogLines { limit: usize } => "more than {limit} of its lines are no log entries, which is the limit",
+        LinkLeavesRepository { target: ShownPath } =>
+            "it is a link that leads out of the repository, to {target}; name that file itself, or remove the link",
         NotRegularFile => "it is not a regular file",
         ReadOnly => "it is read-only",
         Empty => "it is empty",

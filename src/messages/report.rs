@@ -113,6 +113,8 @@ messages! {
     #[derive(Copy)]
     pub enum StateName {
         Running => "running",
+        NoOutcome => "no outcome",
+        WithNoOutcome => "with no recorded outcome",
         StillRunning => "still running",
         Returned => "returned",
         Released => "released",

@@ -9,7 +9,10 @@ messages! {
             "another process has held its lock for {timeout:?}; nothing was changed",
         KeepsChanging => "another program keeps changing it without taking the lock; try again",
         LogUnwritable { cause: Unwritable } => "{cause}; nothing was changed",
-        LogLinksElsewhere => "it is a link to a file that is not a `.jsonl`, so it is not mended",
+        LinksElsewhere => "it is a link to a file of another name, so nothing is written to it; remove the link",
+        ForeignFolder =>
+            "this folder is outside the project and holds other files, so the hooks do not write to it; \
+             if it is meant as the data directory, create an empty `teardown.jsonl` in it",
         RejectedNotFile => "it is not a regular file, so the log is not mended",
         RegistryDamaged { line: u32, cause: AnyMessage } =>
             "it is damaged at line {line}: {cause}; \
@@ -23,6 +26,7 @@ messages! {
         NotRegularFile => "it is not a regular file",
         NoWriteBit => "it has no write bit",
         DanglingLink => "it is a link to a file that does not exist",
+        LinksElsewhere => "it is a link to a file of another name",
         CannotCreate { cause: AnyMessage } => "it cannot be created: {cause}",
         CannotOpen { cause: AnyMessage } => "it cannot be opened for appending: {cause}",
         Unreadable => "it cannot be read",

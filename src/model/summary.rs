@@ -37,6 +37,8 @@ pub struct AgentSummary {
     /// From 1.
     pub depth: u32,
     pub state: AgentState,
+    /// Its transcript stops with it running, and it has expired or its session is over.
+    pub has_no_outcome: bool,
     pub last_activity: Option<Time>,
     pub tokens: Option<u64>,
     /// In order, and never empty.

@@ -118,8 +118,9 @@ impl<'a> SessionReport<'a> {
     }
 }
 
-pub fn state_name(state: AgentState) -> StateName {
-    match state {
+pub fn state_name(agent: &AgentSummary) -> StateName {
+    match agent.state {
+        AgentState::Running if agent.has_no_outcome => StateName::NoOutcome,
         AgentState::Running => StateName::Running,
         AgentState::Returned => StateName::Returned,
         AgentState::Released => StateName::Released,
@@ -141,6 +142,7 @@ pub struct Totals {
     pub returned: usize,
     pub released: usize,
     pub running: usize,
+    pub without_outcome: usize,
     pub abandoned: usize,
     pub deepest: u32,
     pub abandoned_tokens: u64,
@@ -167,6 +169,7 @@ impl Totals {
         self.deepest = self.deepest.max(agent.depth);
         *match agent.state {
             _ if is_abandoned => &mut self.abandoned,
+            AgentState::Running if agent.has_no_outcome => &mut self.without_outcome,
             AgentState::Running => &mut self.running,
             AgentState::Returned => &mut self.returned,
             AgentState::Released => &mut self.released,
@@ -182,6 +185,7 @@ impl Totals {
             (self.returned, StateName::Returned),
             (self.released, StateName::Released),
             (self.running, StateName::StillRunning),
+            (self.without_outcome, StateName::WithNoOutcome),
             (self.abandoned, StateName::Abandoned),
         ];
         let shown = counts.iter().filter(|(number, _)| *number > 0);

@@ -14,7 +14,7 @@ use super::terminal::Terminal;
 use crate::base::text::{escape_controls, padded, shorten};
 use crate::base::{paths, time};
 use crate::messages::{Count, Noun, Optional, TreeText};
-use crate::model::{AgentSummary, Finding, Outcome, SessionSummary};
+use crate::model::{AgentState, AgentSummary, Finding, Outcome, SessionSummary};
 
 /// Past this depth an agent is drawn no further in, and its depth is given as a number.
 const DEEPEST_INDENT: usize = 16;
@@ -36,6 +36,7 @@ fn session_json(session: &SessionSummary) -> Value {
             "level": agent.level,
             "depth": agent.depth,
             "state": agent.state,
+            "at_work": agent.state == AgentState::Running && !agent.has_no_outcome,
         })
     };
     json!({"path": paths::show(&session.path), "agents": session.agents.iter().map(agent_json).collect::<Value>()})
@@ -90,12 +91,14 @@ fn write_agents(session: &SessionReport, terminal: Terminal, out: &mut dyn Write
         trunks.push(if is_last { "   " } else { "│  " });
     }
     let width = rows.iter().map(|(_, name)| name.width()).max().unwrap_or(0);
+    let states = session.summary.agents.iter().map(|agent| sessions::state_name(agent).to_string().width());
+    let state_width = states.fold(8, usize::max);
     for (position, name) in rows {
         let agent = &session.summary.agents[position];
         let level = format!("P{:<2}", agent.level);
         let took = sessions::duration(agent).map(time::show_duration).unwrap_or_default();
         let (state, rules) = (
-            padded(&sessions::state_name(agent.state).to_string(), 8),
+            padded(&sessions::state_name(agent).to_string(), state_width),
             rules(&session.agent_findings[position], terminal),
         );
         let row = format!("{}  {level} {state} {took:>7}  {rules}", padded(&name, width));

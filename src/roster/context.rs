@@ -89,13 +89,11 @@ impl<'a> Context<'a> {
 
     /// The latest log line that releases this agent, and not an earlier one of its name.
     pub fn log_line(&self, tracked: &TrackedAgent<'_>) -> Option<&'a Release> {
+        let now = self.data?.log.read_at;
         match (tracked.record, tracked.state_file, tracked.agent) {
-            (Some((_, record)), ..) => self
-                .logged
-                .of_record(record)
-                .filter(|line| record.dispatched.is_some_and(|time| line.time >= time)),
+            (Some((_, record)), ..) => self.logged.of_record(record, now),
             (None, Some((_, file)), _) => {
-                self.logged.of_state_file(file).filter(|line| is_left_from(file, line.time))
+                self.logged.of_state_file(file, now).filter(|line| is_left_from(file, line.time))
             }
             (None, None, Some((session, agent))) => {
                 let dispatched = agent.dispatch_step().and_then(|step| step.site.time);

@@ -3,6 +3,8 @@
 use super::context::Context;
 use super::tracked::{Activity, Expiry, TrackedAgent};
 use crate::base::time::Time;
+use crate::model::AgentState;
+use crate::store::Release;
 
 impl Context<'_> {
     pub fn is_past_ceiling(&self, started: Option<Time>) -> bool {
@@ -13,6 +15,7 @@ impl Context<'_> {
 
     pub fn compute_expiry(&mut self) {
         for id in 0..self.tracked_agents.len() {
+            self.tracked_agents[id].is_logged_as_ended = self.is_logged_as_ended(&self.tracked_agents[id]);
             let tracked = &self.tracked_agents[id];
             let in_flight = tracked.seen.in_flight
                 && !tracked.has_session_ended()
@@ -26,6 +29,12 @@ impl Context<'_> {
         for id in 0..self.tracked_agents.len() {
             self.tracked_agents[id].expiry = self.expiry_of(&self.tracked_agents[id]);
         }
+    }
+
+    fn is_logged_as_ended(&self, tracked: &TrackedAgent<'_>) -> bool {
+        let is_running = tracked.agent.is_some_and(|(_, agent)| agent.state == AgentState::Running);
+        let is_last_word = |line: &Release| line.tells_of_end() && tracked.seen.latest <= Some(line.time);
+        is_running && !tracked.has_record_or_state_file() && self.log_line(tracked).is_some_and(is_last_word)
     }
 
     fn share_duplicates_heartbeats(&mut self) {
@@ -73,7 +82,9 @@ impl Context<'_> {
         }
         let (clock, started) = (self.settings.clock, tracked.work_started());
         let idle = tracked.activity.latest.map(|latest| clock.since(latest));
-        match idle.filter(|idle| *idle > self.settings.ttl && !tracked.activity.in_flight) {
+        let may_be_at_work =
+            tracked.activity.in_flight || tracked.record.is_some_and(|(_, record)| record.is_out_of_sight);
+        match idle.filter(|idle| *idle > self.settings.ttl && !may_be_at_work) {
             Some(idle) => Some(Expiry::Idle(idle)),
             None => started
                 .filter(|_| self.is_past_ceiling(started))

@@ -53,15 +53,20 @@ impl<'a> Logged<'a> {
     }
 
     /// Two records that share only a `name` are two agents.
-    pub fn of_record(&self, record: &RegistryRecord) -> Option<&'a Release> {
-        let id = normalise(record.id.as_ref()?);
+    pub fn of_record(&self, record: &RegistryRecord, now: Time) -> Option<&'a Release> {
+        let (id, dispatched) = (normalise(record.id.as_ref()?), record.dispatched?);
         let named = record.name.as_ref().and_then(|name| self.by_agent.get(&normalise(name)));
-        latest([self.by_agent.get(&id), self.by_name.get(&id), named], record.session_id.as_slice(), None)
+        let lists = [self.by_agent.get(&id), self.by_name.get(&id), named].into_iter().flatten();
+        let latest = lists.filter_map(|lines| {
+            let mut since = lines.all.iter().rev().take_while(|line| line.time >= dispatched);
+            since.find(|line| line.applies_to(record, now)).copied()
+        });
+        latest.max_by_key(|line| line.time)
     }
 
-    pub fn of_state_file(&self, file: &StateFile) -> Option<&'a Release> {
+    pub fn of_state_file(&self, file: &StateFile, now: Time) -> Option<&'a Release> {
         let key = key_of_state_file(file);
-        latest([self.by_agent.get(&key), self.by_name.get(&key)], &[], None)
+        latest([self.by_agent.get(&key), self.by_name.get(&key)], &[], Some(now))
     }
 }
 

@@ -21,6 +21,7 @@ impl Session {
                 level: agent.rank.level,
                 depth: agent.rank.depth,
                 state: agent.state,
+                has_no_outcome: false,
                 last_activity: agent.last_activity,
                 tokens: agent.dispatch.tokens,
                 steps: steps.collect(),

@@ -6,7 +6,7 @@ use crate::base::location::Location;
 use crate::base::paths;
 use crate::base::time::{Duration, Time};
 use crate::messages::Title;
-use crate::store::{RegistryRecord, StateFile};
+use crate::store::{RegistryRecord, StateFile, TTL_EXPIRED};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Expiry {
@@ -20,7 +20,7 @@ impl Expiry {
     /// The `reason` to write in the log.
     pub fn reason(self) -> &'static str {
         match self {
-            Self::Idle(_) => "ttl_expired",
+            Self::Idle(_) => TTL_EXPIRED,
             Self::Ceiling(_) => "ceiling_reached",
         }
     }
@@ -46,6 +46,8 @@ pub struct TrackedAgent<'a> {
     pub seen: Activity,
     /// Its activity from every source, its descendants included.
     pub activity: Activity,
+    /// The log says that its session was over, and it has not been seen at work since.
+    pub is_logged_as_ended: bool,
     pub expiry: Option<Expiry>,
 }
 
@@ -104,8 +106,14 @@ impl<'a> TrackedAgent<'a> {
 
     /// Its session is known to be over, by its transcript or by its host process being gone.
     pub fn has_session_ended(&self) -> bool {
-        self.record.is_some_and(|(_, record)| record.is_host_gone)
+        self.is_logged_as_ended
+            || self.record.is_some_and(|(_, record)| record.is_host_gone())
             || self.agent.is_some_and(|(session, _)| session.transcript.has_ended)
+    }
+
+    /// It has not come back, and nothing says that it still could.
+    pub fn is_lost(&self) -> bool {
+        self.has_session_ended() || self.expiry.is_some()
     }
 
     /// When it was dispatched or last given work.

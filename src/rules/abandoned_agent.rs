@@ -15,7 +15,7 @@ pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
             Evidence::Partial => has_ended || went_on_without(context, session, agent),
             Evidence::Full => true,
         };
-        if agent.state != AgentState::Running || !is_shown || !(has_ended || tracked.expiry.is_some()) {
+        if agent.state != AgentState::Running || !is_shown || !tracked.is_lost() {
             return None;
         }
         let message = match tracked.activity.latest {

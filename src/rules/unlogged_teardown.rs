@@ -18,7 +18,7 @@ pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
             step.kind == StepKind::TornDown && !step.site.is_fenced && !agent.name().is_empty()
         })?;
         let time = context.time_of(signal, session, agent)?;
-        let was_cut_off = data.log.line_count >= KEPT_LINES && data.log.earliest > Some(time);
+        let was_cut_off = data.log.line_count as usize >= KEPT_LINES && data.log.earliest > Some(time);
         // A cascade's lead that was never dispatched is the session itself, which had no record to log.
         let is_the_session = !agent.is_dispatched && agent.rank.level >= 9 && signal.is_cascade;
         if tracked.has_record_or_state_file()

@@ -9,7 +9,7 @@ use crate::roster::Context;
 use crate::store::LOG;
 
 pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
-    let finding = context.data.and_then(|data| {
+    let finding = context.data.filter(|data| !data.log.is_in_state_folder).and_then(|data| {
         let message = DataFinding::UnwritableLog { cause: data.log.unwritable.clone()? };
         let finding = RuleFinding::new(
             Rule::UnwritableLog,

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::input::Source;
 use crate::messages::{Action, Error, InputFault, Result};
-use crate::sys::atomic_write;
+use crate::sys::{atomic_write, links};
 
 /// Nothing, if there is no such file.
 pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
@@ -22,6 +22,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     if path.metadata().is_ok_and(|old| old.permissions().readonly()) {
         return Err(Error::io(Action::Write, path, io::Error::other(InputFault::ReadOnly)));
     }
+    links::refuse_escape(path).map_err(|cause| Error::io(Action::Write, path, cause))?;
     // A link to a file that is not there yet is written through, so that it stays a link.
     let written = if path.is_symlink() && !path.exists() {
         fs::write(path, bytes)

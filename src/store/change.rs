@@ -16,8 +16,8 @@ pub struct Change {
     pub log_lines: Vec<String>,
     pub registry: Option<Vec<u8>>,
     pub deleted: Vec<Arc<Path>>,
-    /// State files to make, or to mark as in use.
-    pub touched: Vec<PathBuf>,
+    /// State files to make, or to mark as in use, each with the session that a hook saw its agent in.
+    pub touched: Vec<(PathBuf, Option<String>)>,
 }
 
 impl Change {
@@ -36,7 +36,7 @@ impl Change {
         let loses_registry = self.registry.is_some() && (is_damaged || registry.guessed_encoding.is_some());
         let files = [
             (REGISTRY, registry.bytes.as_deref().filter(|_| loses_registry)),
-            (LOG, Some(&*log.bytes).filter(|_| self.repaired_log.is_some() && log.is_lossy)),
+            (LOG, Some(log.bytes()).filter(|_| self.repaired_log.is_some() && log.is_lossy)),
         ];
         files
             .into_iter()

@@ -17,7 +17,7 @@ impl Change {
     pub fn diff(&self, snapshot: &Snapshot) -> String {
         let mut diff = String::new();
         if self.writes_log() {
-            let old = text_of(&snapshot.log.stored.bytes);
+            let old = text_of(snapshot.log.stored.bytes());
             let kept = self.repaired_log.as_ref().map_or_else(|| old.clone(), |log| text_of(&log.bytes));
             let new = extended(&kept, self.log_lines.iter().map(String::as_str));
             diff += &file_diff(&snapshot.dir.join(LOG), snapshot.log.stored.stamp.map(|_| &*old), Some(&new));

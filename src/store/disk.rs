@@ -1,7 +1,7 @@
 //! File operations that leave a file as it was or as it should be, and nothing in between.
 
-use std::fs::{self, OpenOptions};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::fs::OpenOptions;
+use std::io::{self};
 use std::path::Path;
 use std::path::PathBuf;
 use std::time::SystemTime;
@@ -9,7 +9,8 @@ use std::time::SystemTime;
 use crate::base::{paths, text};
 use crate::input::{self, Overlay};
 use crate::messages::{InputFault, Unwritable};
-use crate::sys::atomic_write::{self, PendingWrite};
+use crate::sys::atomic_write::PendingWrite;
+use crate::sys::links;
 
 /// The name is fixed, so that the next writer removes what a killed one left.
 pub const TEMPORARY: &str = ".teardown.tmp";
@@ -38,6 +39,7 @@ pub fn read(path: &Path, overlay: &Overlay) -> io::Result<Vec<u8>> {
 pub fn why_unwritable(path: &Path) -> Option<Unwritable> {
     let opened = match path.metadata() {
         Ok(metadata) if !metadata.is_file() => return Some(Unwritable::NotRegularFile),
+        Ok(_) if links::leads_to_other_file(path) => return Some(Unwritable::LinksElsewhere),
         Ok(metadata) if metadata.permissions().readonly() => return Some(Unwritable::NoWriteBit),
         Ok(_) => OpenOptions::new().append(true).open(path).map(drop),
         Err(_) if path.is_symlink() => return Some(Unwritable::DanglingLink),
@@ -70,30 +72,6 @@ pub fn backup_path(path: &Path) -> PathBuf {
         backup = path.with_added_extension(format!("bak.{number}"));
     }
     backup
-}
-
-/// Appends lines with the file's own line ends, and syncs. A torn last line is ended first.
-/// A failure takes back what was written.
-pub fn append_lines(path: &Path, lines: &[String]) -> io::Result<()> {
-    let is_new = !path.exists();
-    let mut file = OpenOptions::new().read(true).append(true).create(true).open(path)?;
-    let length = file.metadata()?.len();
-    let (mut head, mut last) = (Vec::new(), Vec::new());
-    (&file).take(8 << 10).read_to_end(&mut head)?;
-    file.seek(SeekFrom::Start(length.saturating_sub(1)))?;
-    (&file).take(1).read_to_end(&mut last)?;
-    let end = text::line_end(&head);
-    let is_torn = length > input::kept_bom(&head).len() as u64 && last != b"\n";
-    let text = [if is_torn { end } else { "" }, &lines.join(end), end].concat();
-    file.write_all(text.as_bytes()).and_then(|()| file.sync_data()).inspect_err(|_| {
-        // A handle that only appends cannot truncate on Windows.
-        let cut_back = || OpenOptions::new().write(true).open(path)?.set_len(length);
-        let _ = if is_new { fs::remove_file(path) } else { cut_back() };
-    })?;
-    if is_new {
-        atomic_write::sync_folder_of(path);
-    }
-    Ok(())
 }
 
 /// Adds bytes to the rejected file. It is rewritten whole, so that one in UTF-16 can be converted.

@@ -6,6 +6,7 @@
 mod change;
 mod diff;
 mod disk;
+mod locks;
 mod log;
 mod names;
 mod registry;
@@ -14,9 +15,11 @@ mod state_file;
 mod writer;
 
 pub use self::change::Change;
-pub use self::log::{LineRepair, Release};
+pub use self::log::{
+    HOST_GONE, LineRepair, LogSpan, ORPHAN_REAP, RETURNED, Release, SESSION_ENDED, TTL_EXPIRED,
+};
 pub use self::names::{LOG, REGISTRY, is_data_file, is_data_sidecar, is_loop_file};
 pub use self::registry::{RegistryEdits, RegistryFaultKind, RegistryRecord, TIME_KEYS};
 pub use self::snapshot::{Parts, Snapshot};
-pub use self::state_file::{StateFile, is_file_safe, state_path};
-pub use self::writer::{mark_active, update, update_within};
+pub use self::state_file::{StateFile, is_file_safe, mark_active, names_other_session, state_path};
+pub use self::writer::{update, update_within};

@@ -4,18 +4,17 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::log::{self, TeardownLog};
+use super::log::{self, LogSpan, TeardownLog};
 use super::names::LOG;
-use super::registry::{self, Registry, RegistryFault, RegistryFaultKind};
+use super::registry::{self, Registry, RegistryFault, RegistryFaultKind, RegistryRecord};
 use super::state_file::{self, StateFile};
 use crate::base::location::Location;
 use crate::base::paths;
-use crate::base::time::Time;
+use crate::base::time::{MINUTE, Time};
 use crate::input::{self, Damage, Overlay};
 use crate::messages::{Action, Error, Result, StoreFault};
 use crate::model::Settings;
 
-#[derive(Debug)]
 pub struct Snapshot {
     pub dir: Arc<Path>,
     pub registry: Registry,
@@ -30,13 +29,13 @@ pub struct Snapshot {
 /// What to read besides the registry and the state files.
 #[derive(Debug, Clone, Copy)]
 pub struct Parts {
-    pub log: bool,
+    pub log: LogSpan,
     pub other_jsonl: bool,
 }
 
 impl Parts {
-    pub const REGISTRY: Self = Self { log: false, other_jsonl: false };
-    pub const WITH_LOG: Self = Self { log: true, other_jsonl: false };
+    pub const REGISTRY: Self = Self { log: LogSpan::Nothing, other_jsonl: false };
+    pub const WITH_LOG: Self = Self { log: LogSpan::Whole, other_jsonl: false };
 }
 
 impl Snapshot {
@@ -44,7 +43,7 @@ impl Snapshot {
     pub fn load(dir: &Arc<Path>, overlay: &Overlay, settings: &Settings, parts: Parts) -> Self {
         let mut problems = Vec::new();
         let registry = registry::read(dir, overlay, &settings.zone, &mut problems);
-        let log = log::read(dir, overlay, &settings.zone, parts.log, &mut problems);
+        let log = log::read(dir, overlay, settings, parts.log, &mut problems);
         let files = state_file::list(dir, overlay).unwrap_or_else(|cause| {
             problems.push(Error::io(Action::List, dir, cause));
             Vec::new()
@@ -58,6 +57,25 @@ impl Snapshot {
             }
         }
         snapshot
+    }
+
+    /// Reads the log back to `since`, or further if one of these records is older.
+    pub fn read_recent_log(
+        &mut self,
+        settings: &Settings,
+        since: Time,
+        is_wanted: impl Fn(&RegistryRecord) -> bool,
+    ) {
+        let records = self.registry.records.iter().filter(|record| is_wanted(record));
+        let since = records.filter_map(|record| record.dispatched).fold(since, Time::min);
+        let span = LogSpan::Since(since.checked_sub(MINUTE).unwrap_or(since));
+        self.log = log::read(&self.dir, &Overlay::default(), settings, span, &mut self.problems);
+    }
+
+    /// Reads as much of the log as can tell of the present records and state files.
+    pub fn read_log_of_agents(&mut self, settings: &Settings) {
+        let since = self.state_files.iter().map(|file| file.time).fold(settings.clock.now, Time::min);
+        self.read_recent_log(settings, since, |_| true);
     }
 
     fn read_other(&mut self, path: &Arc<Path>, overlay: &Overlay) -> std::io::Result<()> {

@@ -1,5 +1,7 @@
-//! State files, of which only the name and the time matter.
+//! State files. The name and the time are what counts. Those that the hooks make also name their agent's session.
 
+use std::fs;
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -62,4 +64,45 @@ pub struct StateFile {
     /// The `<id>` of `agent-<id>.state`. A `loop-*.md` has none.
     pub agent: Option<String>,
     pub time: Time,
+}
+
+const SESSION_PREFIX: &str = "session: ";
+
+/// Marks a state file as in use now. It needs no lock, makes no file and follows no link.
+pub fn mark_active(path: &Path, time: Time) -> io::Result<()> {
+    if !path.symlink_metadata()?.is_file() {
+        return Ok(());
+    }
+    let file = File::options().write(true).open(path)?;
+    match file.set_modified(time.try_into().map_err(io::Error::other)?) {
+        // Only the owner may name a time, but anyone who can write may ask for the present one.
+        #[cfg(unix)]
+        Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => {
+            let now = rustix::fs::Timespec { tv_sec: 0, tv_nsec: rustix::fs::UTIME_NOW };
+            Ok(rustix::fs::futimens(
+                &file,
+                &rustix::fs::Timestamps { last_access: now, last_modification: now },
+            )?)
+        }
+        outcome => outcome,
+    }
+}
+
+/// Makes the file if it is missing, notes the session in it, and marks it as in use.
+pub fn keep(path: &Path, session_id: Option<&str>, time: Time) -> io::Result<()> {
+    if path.symlink_metadata().is_err() {
+        File::create_new(path)?;
+    }
+    if let Some(session_id) = session_id.filter(|id| names_other_session(path, id)) {
+        fs::write(path, format!("{SESSION_PREFIX}{session_id}\n"))?;
+    }
+    mark_active(path, time)
+}
+
+/// True also for an empty file. False for a link, and for a file with another program's content.
+pub fn names_other_session(path: &Path, session_id: &str) -> bool {
+    let is_ours = path.symlink_metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() < 512);
+    let Some(Ok(text)) = is_ours.then(|| fs::read_to_string(path)) else { return false };
+    text.is_empty()
+        || text.strip_prefix(SESSION_PREFIX).is_some_and(|noted| noted.trim_end() != session_id.trim_end())
 }

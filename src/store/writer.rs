@@ -3,7 +3,7 @@
 //! The log comes first, then the registry, then the state files. Whichever step a crash follows, what is left
 //! is a cleanup that the log knows of and the next fix finishes.
 
-use std::fs::{self, File};
+use std::fs::{self};
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
@@ -13,16 +13,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::change::Change;
 use super::disk::{self, FileStamp};
-use super::log::RepairedLog;
+use super::log::{Appended, RepairedLog, append_lines};
 use super::names::{LOG, REGISTRY, REJECTED};
 use super::snapshot::{Parts, Snapshot};
-use super::state_file;
-use crate::base::time::{Clock, Time};
+use super::{locks, state_file};
+use crate::base::time::{self, Clock, Time};
 use crate::input::Overlay;
-use crate::messages::{Action, Error, Result, StoreFault};
+use crate::messages::{Action, Error, Remedy, Result, StoreFault};
 use crate::model::Settings;
 use crate::sys::atomic_write::PendingWrite;
-use crate::sys::lock;
+use crate::sys::{links, user_state};
 
 const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
 const ATTEMPTS: usize = 25;
@@ -51,7 +51,7 @@ pub fn update_within<T>(
     let mut held = None;
     for _ in 0..ATTEMPTS {
         if held.is_none() && dir.exists() {
-            held = Some(lock::acquire(dir, timeout)?);
+            held = Some(locks::lock_all(dir, timeout)?);
             let _ = fs::remove_file(dir.join(disk::TEMPORARY));
         }
         let clock = settings.clock.again();
@@ -66,24 +66,21 @@ pub fn update_within<T>(
             return Ok(result);
         }
         if held.is_none() {
-            fs::create_dir_all(dir).map_err(|cause| Error::io(Action::Create, dir, cause))?;
+            fs::create_dir_all(dir).map_err(|cause| advise(Error::io(Action::Create, dir, cause), dir))?;
             continue;
         }
-        let writer = Writer { snapshot: &snapshot, change: &change, now: clock.now };
-        let is_fresh = |time| clock.since(time) <= settings.ttl;
-        if !writer.has_woken(&times, is_fresh) && writer.write()? == Written::All {
+        let writer =
+            Writer { snapshot: &snapshot, change: &change, clock, ttl: settings.ttl, planned: times };
+        if writer.write().map_err(|error| advise(error, dir))? == Written::All {
             return Ok(result);
         }
     }
     Err(Error::at(dir, StoreFault::KeepsChanging))
 }
 
-/// Marks a state file as in use now. It needs no lock, makes no file and follows no link.
-pub fn mark_active(path: &Path, time: Time) -> io::Result<()> {
-    if !path.symlink_metadata()?.is_file() {
-        return Ok(());
-    }
-    File::options().write(true).open(path)?.set_modified(time.try_into().map_err(io::Error::other)?)
+/// The hooks run outside an agent's sandbox and can write the state folder. The agent's own commands cannot.
+fn advise(error: Error, dir: &Path) -> Error {
+    if user_state::holds(dir) { error.with_remedy(Remedy::Sandbox) } else { error }
 }
 
 fn was_just_written(path: &Path) -> bool {
@@ -101,12 +98,16 @@ enum Written {
 struct Writer<'a> {
     snapshot: &'a Snapshot,
     change: &'a Change,
-    now: Time,
+    clock: Clock,
+    ttl: time::Duration,
+    /// Each state file's time when the change was planned.
+    planned: FxHashMap<Arc<Path>, Time>,
 }
 
 impl Writer<'_> {
     /// True if a state file changed after planning, unless it was fresh already and is being kept.
-    fn has_woken(&self, planned: &FxHashMap<Arc<Path>, Time>, is_fresh: impl Fn(Time) -> bool) -> bool {
+    fn has_woken(&self) -> bool {
+        let is_fresh = |time| self.clock.since(time) <= self.ttl;
         if self.change.log_lines.is_empty() && self.change.deleted.is_empty() {
             return false;
         }
@@ -115,7 +116,7 @@ impl Writer<'_> {
         files.iter().filter_map(|path| state_file::read(path, &overlay)).any(|file| {
             let is_known =
                 |&then: &Time| then == file.time || (is_fresh(then) && !deleted.contains(&file.path));
-            !planned.get(&file.path).is_some_and(is_known)
+            !self.planned.get(&file.path).is_some_and(is_known)
         })
     }
 
@@ -133,7 +134,10 @@ impl Writer<'_> {
         if let Some(cause) = self.snapshot.log.unwritable.as_ref().filter(|_| self.change.writes_log()) {
             return Err(Error::at(&log, StoreFault::LogUnwritable { cause: cause.clone() }));
         }
-        if !self.is_registry_unchanged() || !self.is_log_unchanged() {
+        if self.change.registry.is_some() && links::leads_to_other_file(&registry) {
+            return Err(Error::at(&registry, StoreFault::LinksElsewhere));
+        }
+        if self.has_woken() || !self.is_registry_unchanged() || !self.is_log_unchanged() {
             return Ok(Written::Conflict);
         }
         for (path, bytes) in self.change.backups(self.snapshot) {
@@ -153,8 +157,13 @@ impl Writer<'_> {
             .as_ref()
             .map(|bytes| PendingWrite::new(&registry, disk::TEMPORARY, bytes, &registry));
         let pending = pending.transpose().map_err(failed(Action::Write, &registry))?;
-        if !self.change.log_lines.is_empty() {
-            disk::append_lines(&log, &self.change.log_lines).map_err(failed(Action::AppendTo, &log))?;
+        let appended =
+            (!self.change.log_lines.is_empty()).then(|| append_lines(&log, &self.change.log_lines));
+        let appended = appended.transpose().map_err(failed(Action::AppendTo, &log))?;
+        // Syncing can take seconds, in which an agent may have woken.
+        if self.has_woken() {
+            appended.map_or(Ok(()), Appended::take_back).map_err(failed(Action::Write, &log))?;
+            return Ok(Written::Conflict);
         }
         if let Some(pending) = pending {
             if !self.is_registry_unchanged() {
@@ -170,23 +179,19 @@ impl Writer<'_> {
                 _ => {}
             }
         }
-        for path in &self.change.touched {
-            let made =
-                if path.symlink_metadata().is_ok() { Ok(()) } else { File::create_new(path).map(drop) };
-            made.and_then(|()| mark_active(path, self.now)).map_err(failed(Action::Touch, path))?;
+        for (path, session_id) in &self.change.touched {
+            let kept = state_file::keep(path, session_id.as_deref(), self.clock.now);
+            kept.map_err(failed(Action::Touch, path))?;
         }
         Ok(Written::All)
     }
 
     fn replace_log(&self, log: &Path, repaired: &RepairedLog) -> Result<Written> {
         let rejected = self.snapshot.dir.join(REJECTED);
-        // A cloned repository can hold links to anywhere, and mending would take such a file apart.
-        if log.is_symlink()
-            && fs::canonicalize(log).is_ok_and(|to| to.extension().is_none_or(|end| end != "jsonl"))
-        {
-            return Err(Error::at(log, StoreFault::LogLinksElsewhere));
+        if links::leads_to_other_file(&rejected) {
+            return Err(Error::at(&rejected, StoreFault::LinksElsewhere));
         }
-        if rejected.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        if rejected.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return Err(Error::at(&rejected, StoreFault::RejectedNotFile));
         }
         let pending = PendingWrite::new(log, disk::TEMPORARY, &repaired.bytes, log)

@@ -2,6 +2,7 @@
 
 pub mod atomic_write;
 pub mod git;
+pub mod links;
 pub mod listing;
 pub mod lock;
 pub mod process;

@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io;
+use std::path::Path;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -21,6 +22,10 @@ fn folder(name: &str) -> PathBuf {
 /// Holds a data directory for each project that has none of its own.
 pub fn projects_folder() -> PathBuf {
     folder("projects")
+}
+
+pub fn holds(data_dir: &Path) -> bool {
+    data_dir.starts_with(projects_folder())
 }
 
 /// An empty file that records that something has been done once.

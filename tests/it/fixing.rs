@@ -104,7 +104,7 @@ fn mending_does_not_take_apart_what_a_link_points_to() {
     let project = Project::new();
     project.file("notes.txt", "precious\n").file(REGISTRY, "[]");
     std::os::unix::fs::symlink("../notes.txt", project.path(LOG)).unwrap();
-    project.check(&["--fix"]).exits(2).complains("it is not mended");
+    project.check(&["--fix"]).exits(1).prints("a link to a file of another name");
     assert_eq!(project.read("notes.txt"), "precious\n");
 }
 

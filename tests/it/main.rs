@@ -18,6 +18,9 @@ mod hooks;
 mod hosts;
 mod install;
 mod limits;
+#[cfg(unix)]
+mod links;
+mod log;
 mod project;
 mod readme;
 mod recordings;
@@ -25,6 +28,7 @@ mod registry;
 mod reports;
 mod rules;
 mod staged;
+mod teams;
 mod tree;
 mod usage;
 mod writing;

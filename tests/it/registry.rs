@@ -56,7 +56,9 @@ fn an_agent_is_registered_replaced_and_cleaned_up() {
     let time = &record["registered_at"];
     let line =
         json!({"agent": "p8-a", "reason": "done", "ts": time, "record": record, "registered_at": time});
-    assert_eq!(project.log_lines(), [line]);
+    let first = json!({"agent_id": "p8-a", "registered_at": time, "task": "登录"});
+    let replaced = json!({"event": "record_replaced", "about": "p8-a", "ts": time, "record": first});
+    assert_eq!(project.log_lines(), [replaced, line]);
     assert_eq!(project.names_in("data"), ["active-agents.json", "teardown.jsonl"]);
 }
 

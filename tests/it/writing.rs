@@ -93,9 +93,10 @@ mod unix {
     #[test]
     fn a_linked_registry_stays_a_link_and_keeps_its_mode() {
         let project = Project::new();
-        project.file("shared/agents.json", registry_of(&[])).file(LOG, "");
-        fs::set_permissions(project.path("shared/agents.json"), fs::Permissions::from_mode(0o640)).unwrap();
-        symlink("../shared/agents.json", project.path(REGISTRY)).unwrap();
+        project.file("shared/active-agents.json", registry_of(&[])).file(LOG, "");
+        fs::set_permissions(project.path("shared/active-agents.json"), fs::Permissions::from_mode(0o640))
+            .unwrap();
+        symlink("../shared/active-agents.json", project.path(REGISTRY)).unwrap();
         project.run(&["register", "a"]).exits(0);
         assert!(project.path(REGISTRY).is_symlink());
         assert_eq!(project.records().len(), 1);

@@ -43,7 +43,7 @@ impl RegistryContext {
     }
 
     pub fn load(&self) -> Result<Snapshot> {
-        let snapshot = Snapshot::load(&self.dir, &Overlay::default(), &self.settings, Parts::WITH_LOG);
+        let snapshot = Snapshot::load(&self.dir, &Overlay::default(), &self.settings, Parts::REGISTRY);
         snapshot.ensure_usable()?;
         Ok(snapshot)
     }

@@ -25,7 +25,11 @@ pub fn run(Args { dry_run, context }: Args) -> Result<Exit> {
     let settings = &context.settings;
     let reaped = match dry_run {
         true => plan(&mut context.load()?, settings, settings.clock).1,
-        false => context.update(Parts::WITH_LOG, |snapshot, clock| Ok(plan(snapshot, settings, clock)))?,
+        false => context.update(Parts::REGISTRY, |snapshot, clock| {
+            snapshot.read_log_of_agents(settings);
+            snapshot.ensure_usable()?;
+            Ok(plan(snapshot, settings, clock))
+        })?,
     };
     let json = Fields::default().raw("reap", true).raw("dry_run", dry_run).raw("released", reaped.len());
     let json = json.raw("results", json::array(reaped.iter().map(Cleaned::json)));

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use super::layout::{self, AGENT_PREFIX, INFO, SUBAGENTS};
 use super::messages::ClaudeMessage;
 use super::meta;
+use super::teammate::Teammate;
 use crate::base::paths;
-use crate::hosts::hooks::{HookEvent, HookOutput, Hooks, InstallScope, Reply, SettingsFile};
+use crate::hosts::hooks::{HookEvent, HookKind, HookOutput, Hooks, InstallScope, Reply, SettingsFile};
 use crate::hosts::wire;
 use crate::json::Json;
 use crate::messages::{AnyMessage, PayloadFault, Result};
@@ -17,7 +18,7 @@ pub struct ClaudeHooks;
 
 impl Hooks for ClaudeHooks {
     fn decode(&self, payload: Json<'_>) -> Result<HookEvent, PayloadFault> {
-        let event = wire::decode(payload)?;
+        let event = as_teammate(wire::decode(payload)?, payload);
         let [input, response, tasks] = payload.get_many(["tool_input", "tool_response", "background_tasks"]);
         let running = tasks.items().filter(|task| task.get("status").text() == "running");
         // The payload's folder follows the agent's `cd`, and the registry must not.
@@ -25,6 +26,7 @@ impl Hooks for ClaudeHooks {
         Ok(HookEvent {
             project: project.map(PathBuf::from).or(event.project),
             child: wire::child(input, response),
+            is_switching_session: matches!(&*payload.get("reason").text(), "clear" | "resume"),
             is_resume: input.get("resume").non_blank().is_some(),
             has_child_returned: response.get("status").text() == "completed",
             running: running.filter_map(|task| task.get("id").non_blank_string()).collect(),
@@ -45,12 +47,27 @@ impl Hooks for ClaudeHooks {
 
     /// A payload's transcript is always the session's own.
     fn ancestors(&self, event: &HookEvent, agent_id: &str) -> Vec<Identity> {
-        event.transcript.as_deref().map_or_else(Vec::new, |session| meta::ancestors(session, agent_id))
+        let Some(session) = event.transcript.as_deref() else { return Vec::new() };
+        let mut chain = meta::ancestors(session, agent_id);
+        if let Some(teammate) = Teammate::of_session(session).map(Teammate::identity) {
+            chain.retain(|agent| agent.id != teammate.id);
+            chain.push(teammate);
+        }
+        chain
     }
 
     fn agent_file(&self, event: &HookEvent, agent_id: &str) -> Option<PathBuf> {
         let session = event.transcript.as_deref().filter(|_| store::is_file_safe(agent_id))?;
-        Some(layout::session_folder(session).join(SUBAGENTS).join(format!("{AGENT_PREFIX}{agent_id}.jsonl")))
+        if Teammate::of_session(session).is_some_and(|teammate| teammate.id() == agent_id) {
+            return Some(session.to_owned());
+        }
+        // A workflow's agents are in folders of their own.
+        let (folder, name) =
+            (layout::session_folder(session).join(SUBAGENTS), format!("{AGENT_PREFIX}{agent_id}.jsonl"));
+        Some(
+            meta::find(&folder, agent_id)
+                .map_or_else(|| folder.join(&name), |meta| meta.with_file_name(&name)),
+        )
     }
 
     /// The plugin's layout fixes this file's name.
@@ -76,6 +93,18 @@ impl Hooks for ClaudeHooks {
     fn enables_plugin(&self, file: &SettingsFile) -> bool {
         let plugins = file.values.get("enabledPlugins").and_then(serde_json::Value::as_object);
         plugins.into_iter().flatten().any(|(name, is_on)| name.starts_with("teardown@") && *is_on == true)
+    }
+}
+
+/// A teammate in a pane sends a lead's events, with an `agent_type` and no `agent_id`. They become an agent's.
+fn as_teammate(event: HookEvent, payload: Json<'_>) -> HookEvent {
+    let kind = payload.get("agent_type").non_blank_string().filter(|_| event.agent.is_none());
+    let teammate = kind.as_ref().and(event.transcript.as_deref()).and_then(Teammate::of_session);
+    let Some((kind, teammate)) = kind.zip(teammate) else { return event };
+    HookEvent {
+        agent: Some(Identity { kind, ..teammate.identity() }),
+        kind: if event.kind == HookKind::Stop { HookKind::AgentStop } else { event.kind },
+        ..event
     }
 }
 

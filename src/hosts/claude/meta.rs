@@ -66,7 +66,7 @@ pub fn ancestors(session: &Path, agent_id: &str) -> Vec<Identity> {
     chain
 }
 
-fn find(folder: &Path, id: &str) -> Option<PathBuf> {
+pub fn find(folder: &Path, id: &str) -> Option<PathBuf> {
     if id.contains(['/', '\\', '\0']) {
         return None;
     }

@@ -18,6 +18,9 @@ use crate::sys::git;
 /// A longer response is some other tool's output, and is not worth decoding.
 const MAX_RESPONSE: usize = 4096;
 
+/// The tools that put an agent back to work. Codex fires no `SubagentStart` for them.
+const WORK_TOOLS: [&str; 2] = ["followup_task", "send_input"];
+
 pub struct CodexHooks;
 
 impl Hooks for CodexHooks {
@@ -26,7 +29,14 @@ impl Hooks for CodexHooks {
         // The response is JSON inside a string.
         let inner = Some(response).filter(|text| text.span().len() < MAX_RESPONSE).map(Json::text);
         let child = wire::child(input, Index::default().read(&inner.unwrap_or_default()).or(response));
-        Ok(HookEvent { child, ..wire::decode(payload)? })
+        let event = wire::decode(payload)?;
+        let gives_work = |tool: &String| WORK_TOOLS.iter().any(|name| tool.ends_with(name));
+        let resumed = event
+            .tool
+            .as_ref()
+            .filter(|tool| gives_work(tool))
+            .and(input.first_of(["target", "id"]).non_blank_string());
+        Ok(HookEvent { child, resumed, ..event })
     }
 
     fn encode(&self, reply: Reply) -> HookOutput {

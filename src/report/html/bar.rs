@@ -127,7 +127,7 @@ impl Bar {
         } else {
             at
         };
-        let state = leak.unwrap_or(sessions::state_name(agent.state));
+        let state = leak.unwrap_or(sessions::state_name(agent));
         let ending = match sessions::duration(agent).filter(|_| leak.is_none()) {
             Some(took) => format!("{state} · {}", time::show_duration(took)),
             None => state.to_string(),

@@ -1,175 +1,123 @@
-//! Reading `teardown.jsonl`.
+//! Reading `teardown.jsonl`: all of it, or only its end.
 
-use std::borrow::Cow;
 use std::io;
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-use rustc_hash::FxHashSet;
-
-use super::entry::{LogEntry, not_iso};
+use super::contents::{InvalidEntry, TeardownLog};
 use crate::base::fingerprint::{Fingerprint, Repeats};
 use crate::base::location::Location;
 use crate::base::time::{Time, Zone};
-use crate::input::{self, Damage, JsonRecord, Overlay, Source};
-use crate::messages::{Action, Error, LogFault, Unwritable};
+use crate::input::{self, JsonRecord, Overlay, Source};
+use crate::messages::{Action, Error, InputFault, Unwritable};
+use crate::model::Settings;
 use crate::store::disk::{self, FileStamp};
 use crate::store::names::LOG;
+use crate::sys::user_state;
 
-/// The file as it was read, for quoting and repairing.
-#[derive(Debug, Default)]
-pub struct StoredLog {
-    pub bytes: Arc<[u8]>,
-    pub stamp: Option<FileStamp>,
-    pub zone: Zone,
-    /// When each file was last logged as reaped.
-    pub reaped: FxHashMap<String, Time>,
-    /// The text of a UTF-16 file, which the first write converts.
-    transcoded: Option<String>,
-    /// That text lacks something that the bytes have.
-    pub is_lossy: bool,
-    line_starts: OnceLock<Vec<usize>>,
-}
+/// The part of the log's end that is read first, in bytes.
+const FIRST_WINDOW: u64 = 64 << 10;
 
-impl StoredLog {
-    /// Without the byte-order mark, and with UTF-16 turned into UTF-8.
-    pub fn body(&self) -> &[u8] {
-        match &self.transcoded {
-            Some(text) => text.as_bytes(),
-            None => &self.bytes[input::kept_bom(&self.bytes).len()..],
-        }
-    }
+/// The log is only roughly in order of time. Reading back stops once this many lines in a row are too old to matter.
+const OLDER_LINES: u32 = 100;
 
-    pub fn needs_conversion(&self) -> bool {
-        self.transcoded.is_some()
-    }
+/// Past this the file is no log, and reporting on would only fill memory.
+const MAX_INVALID_LINES: usize = 100_000;
 
-    pub fn line(&self, number: u32) -> Cow<'_, str> {
-        let body = self.body();
-        let ends = || memchr::memchr_iter(b'\n', body).map(|end| end + 1);
-        let starts = self.line_starts.get_or_init(|| [0].into_iter().chain(ends()).collect());
-        let start = |number: u32| starts.get(number as usize).copied().unwrap_or(body.len());
-        input::decode(&body[start(number.saturating_sub(1))..start(number)]).text
-    }
+/// How much of the log to read.
+#[derive(Debug, Clone, Copy)]
+pub enum LogSpan {
+    Nothing,
+    /// At least the lines from this time on. Their numbers count from the first that was read.
+    Since(Time),
+    Whole,
 }
 
 pub fn read(
     dir: &Path,
     overlay: &Overlay,
-    zone: &Zone,
-    with_lines: bool,
+    settings: &Settings,
+    span: LogSpan,
     problems: &mut Vec<Error>,
 ) -> TeardownLog {
-    let path: Arc<Path> = dir.join(LOG).into();
-    let mut log = TeardownLog { unwritable: disk::why_unwritable(&path), ..TeardownLog::default() };
-    log.stored.stamp = FileStamp::read(&path);
-    log.stored.zone = zone.clone();
-    let is_there = overlay.replaced.contains_key(&*path) || path.is_file();
-    if with_lines
-        && is_there
-        && let Err(cause) = read_lines(&mut log, &path, overlay, zone)
-    {
-        problems.push(Error::io(Action::Read, &path, cause));
-        log.unwritable.get_or_insert(Unwritable::Unreadable);
-    }
+    let path = dir.join(LOG);
+    let (stamp, source) = (FileStamp::read(&path), overlay.source(&path));
+    let is_there = !source.is_on_disk() || path.is_file();
+    let log = if is_there { read_span(&source, span, &settings.zone) } else { Ok(TeardownLog::default()) };
+    let mut log = log.unwrap_or_else(|cause| {
+        if !matches!(span, LogSpan::Nothing) {
+            problems.push(Error::io(Action::Read, &path, cause));
+        }
+        TeardownLog { unwritable: Some(Unwritable::Unreadable), ..TeardownLog::default() }
+    });
+    log.unwritable = disk::why_unwritable(&path).or(log.unwritable);
+    log.is_in_state_folder = log.unwritable.is_some() && user_state::holds(dir);
+    (log.stored.stamp, log.stored.zone, log.read_at) =
+        (stamp, settings.zone.clone(), settings.clock.again().now);
     log
 }
 
-fn read_lines(log: &mut TeardownLog, path: &Arc<Path>, overlay: &Overlay, zone: &Zone) -> io::Result<()> {
-    let bytes: Arc<[u8]> = disk::read(path, overlay)?.into();
-    if let Some(decoded) = input::decode_utf16(&bytes) {
-        (log.stored.is_lossy, log.stored.transcoded) = (decoded.is_lossy, Some(decoded.text.into_owned()));
+fn read_span(source: &Source, span: LogSpan, zone: &Zone) -> io::Result<TeardownLog> {
+    // UTF-16 is converted by the first write, which needs all of it.
+    let is_utf16 = input::decode_utf16(&source.read_range(0..2)?).is_some();
+    match span {
+        LogSpan::Nothing if !is_utf16 => Ok(TeardownLog::default()),
+        LogSpan::Since(time) if !is_utf16 && source.is_on_disk() => read_end(source, time, zone),
+        _ => {
+            let mut log = read_lines(source, zone)?;
+            if is_utf16 || !log.damaged.is_empty() || !log.invalid.is_empty() {
+                log.hold_for_repair(source.read_range(0..u64::MAX)?.into(), zone);
+            }
+            Ok(log)
+        }
     }
-    log.stored.bytes = bytes.clone();
-    let body = log.stored.body();
-    let is_unended = body.last().is_some_and(|&last| last != b'\n');
-    log.line_count = memchr::memchr_iter(b'\n', body).count() + usize::from(is_unended);
+}
 
-    let opened = Source::memory(path.clone(), bytes).open()?;
-    log.modified = opened.modified;
+/// Reads ever more of the file's end, so that the cost depends on `since` and not on the file's size.
+fn read_end(source: &Source, since: Time, zone: &Zone) -> io::Result<TeardownLog> {
+    let (length, mut window) = (source.path.metadata()?.len(), FIRST_WINDOW);
+    loop {
+        let start = length.saturating_sub(window);
+        let bytes = source.read_range(start..length)?;
+        let cut_line = memchr::memchr(b'\n', &bytes).filter(|_| start > 0).map_or(0, |end| end + 1);
+        let bytes: Arc<[u8]> = bytes[cut_line..].into();
+        let mut log = read_lines(&Source::memory(source.path.clone(), bytes.clone()), zone)?;
+        let first_wanted =
+            log.dates.iter().find(|(_, time)| *time >= since).map_or(log.line_count, |(line, _)| *line);
+        if start == 0 || first_wanted > OLDER_LINES {
+            log.hold_for_repair(bytes, zone);
+            // Only a whole log can be repaired.
+            (log.damaged, log.invalid) = (Vec::new(), Vec::new());
+            return Ok(log);
+        }
+        window *= 4;
+    }
+}
+
+fn read_lines(source: &Source, zone: &Zone) -> io::Result<TeardownLog> {
+    let (path, opened) = (&source.path, source.open()?);
+    let mut log = TeardownLog { modified: opened.modified, ..TeardownLog::default() };
+    log.stored.source = Some(source.clone());
     let (mut damaged, mut repeats) = (Vec::new(), Repeats::default());
-    let outcome = input::read_records(path, opened, &mut damaged, |record| {
+    input::read_records(path, opened, &mut damaged, |JsonRecord { json, line, is_salvaged, .. }| {
+        log.line_count = line;
+        json.items().filter(|_| json.is_array()).for_each(|item| _ = log.take(item, line, zone));
         // A damaged line is one fault, whatever is salvaged from it.
-        if let Some((cause, convertible)) = take(log, record, zone).filter(|_| !record.is_salvaged) {
-            let raw = record.json.raw();
+        if let Some((cause, convertible)) = log.take(json, line, zone).filter(|_| !is_salvaged) {
             log.invalid.push(InvalidEntry {
-                location: Location::line(path, record.line).quoting_all(raw),
+                location: Location::line(path, line).quoting_all(json.raw()),
                 cause,
-                agent: record.json.first_of(["agent", "agent_id"]).non_blank_string(),
+                agent: json.first_of(["agent", "agent_id"]).non_blank_string(),
                 convertible,
-                anchor: repeats.distinguish(Fingerprint::new(&[raw.as_bytes()])),
+                anchor: repeats.distinguish(Fingerprint::new(&[json.raw().as_bytes()])),
             });
         }
-        ControlFlow::Continue(())
-    });
-    log.damaged = damaged;
-    outcome
-}
-
-/// Adds what the record says. Returns its fault, if it has one, and the time that would repair it.
-fn take(
-    log: &mut TeardownLog,
-    JsonRecord { json, line, .. }: JsonRecord<'_>,
-    zone: &Zone,
-) -> Option<(LogFault, Option<Time>)> {
-    let (time, is_iso, release) = match LogEntry::from_json(json, zone) {
-        LogEntry::Header => return None,
-        LogEntry::Invalid(cause) => return Some((cause, None)),
-        LogEntry::Dated { time, is_iso, release } => (time, is_iso, release),
-    };
-    let [name, session_id, record, settles, reaped] =
-        json.get_many(["name", "session_id", "record", "settles", "reaped"]);
-    log.earliest = Some(log.earliest.map_or(time, |earliest| earliest.min(time)));
-    log.settled.extend(settles.items().filter_map(|item| Fingerprint::parse(&item.text())));
-    log.stored.reaped.extend(reaped.non_blank_string().map(|file| (file, time)));
-    if let Some((agent, reason)) = release {
-        let [record_name, record_session] = record.get_many(["name", "session_id"]);
-        log.releases.push(Release {
-            line,
-            agent: agent.into(),
-            name: name.or(record_name).non_blank().map(Into::into),
-            session_id: session_id.or(record_session).non_blank().map(Into::into),
-            reason: reason.into(),
-            time,
-        });
+        if log.invalid.len() > MAX_INVALID_LINES { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    })?;
+    if log.invalid.len() > MAX_INVALID_LINES {
+        return Err(io::Error::other(InputFault::InvalidLogLines { limit: MAX_INVALID_LINES }));
     }
-    (!is_iso).then(|| (not_iso(json.get("ts")), Some(time)))
-}
-
-#[derive(Debug, Default)]
-pub struct TeardownLog {
-    /// Why it cannot be appended to.
-    pub unwritable: Option<Unwritable>,
-    pub modified: Option<Time>,
-    pub line_count: usize,
-    pub earliest: Option<Time>,
-    /// The lines that release an agent, in order, those salvaged from damaged lines included.
-    pub releases: Vec<Release>,
-    pub settled: FxHashSet<Fingerprint>,
-    pub damaged: Vec<Damage>,
-    pub invalid: Vec<InvalidEntry>,
-    pub stored: StoredLog,
-}
-
-#[derive(Debug, Clone)]
-pub struct Release {
-    pub line: u32,
-    pub agent: Box<str>,
-    /// From the line, or the record that it holds.
-    pub name: Option<Box<str>>,
-    pub session_id: Option<Box<str>>,
-    pub reason: Box<str>,
-    pub time: Time,
-}
-
-#[derive(Debug)]
-pub struct InvalidEntry {
-    pub location: Location,
-    pub cause: LogFault,
-    pub agent: Option<String>,
-    /// Set when the only fault is a time that can be read and is not ISO 8601.
-    pub convertible: Option<Time>,
-    pub anchor: Fingerprint,
+    log.line_count = log.line_count.max(damaged.last().and_then(|damage| damage.location.line).unwrap_or(0));
+    Ok(TeardownLog { damaged, ..log })
 }

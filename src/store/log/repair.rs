@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
+use super::contents::TeardownLog;
 use super::entry::LogEntry;
-use super::read::TeardownLog;
 use crate::base::text;
 use crate::base::time::{self, Time, Zone};
 use crate::input;
@@ -27,17 +27,25 @@ impl TeardownLog {
         for (whole, number) in stored.body().split_inclusive(|&byte| byte == b'\n').zip(1..) {
             let line =
                 whole.strip_suffix(b"\n").map_or(whole, |line| line.strip_suffix(b"\r").unwrap_or(line));
+            for entry in
+                self.spread.get(&number).filter(|_| lines.contains_key(&number)).into_iter().flatten()
+            {
+                repairer.keep_entry(entry.as_bytes());
+            }
             match lines.get(&number) {
                 None => repairer.kept.extend_from_slice(whole),
                 Some(LineRepair::KeepWholeRecords) => repairer.split(line),
                 Some(LineRepair::ConvertTime(time)) => {
                     repairer.keep(with_time(line, *time).as_deref().unwrap_or(line))
                 }
+                Some(LineRepair::SetAside) if line.trim_ascii_start().starts_with(b"[") => {
+                    repairer.split(line)
+                }
                 Some(LineRepair::SetAside) => repairer.reject(line),
             }
         }
         RepairedLog {
-            bytes: [input::kept_bom(&stored.bytes).as_bytes(), &repairer.kept].concat(),
+            bytes: [input::kept_bom(stored.bytes()).as_bytes(), &repairer.kept].concat(),
             rejected: repairer.rejected,
         }
     }
@@ -65,7 +73,7 @@ impl Repairer<'_> {
 
     fn split(&mut self, line: &[u8]) {
         let mut at = 0;
-        for span in json::whole_objects(line, false) {
+        for span in json::whole_objects(line, line.trim_ascii_start().starts_with(b"[{")) {
             let object = input::decode(&line[span.clone()]).text;
             if matches!(LogEntry::from_json(Index::default().read(&object), self.zone), LogEntry::Invalid(_))
             {

@@ -1,5 +1,6 @@
 //! Reading `active-agents.json`.
 
+use std::fs::File;
 use std::io;
 use std::ops::Range;
 use std::path::Path;
@@ -18,7 +19,7 @@ use crate::messages::{Action, AnyMessage, Error, InputFault, JsonFault, Result, 
 use crate::protocol::name;
 use crate::store::disk;
 use crate::store::names::REGISTRY;
-use crate::sys::process;
+use crate::sys::process::{self, ProcessId, ProcessState};
 
 /// The file as it was read, so that it can be written back with its layout.
 #[derive(Debug, Default)]
@@ -109,7 +110,7 @@ fn parse(path: &Arc<Path>, text: &str, is_exact: bool) -> Result<RecordList, Reg
 fn records(path: &Arc<Path>, text: &str, list: &RecordList, zone: &Zone) -> Vec<RegistryRecord> {
     let project = paths::folder_of(paths::folder_of(path));
     let (mut index, mut locations) = (Index::default(), Locator::new(path, text));
-    let mut hosts: FxHashMap<String, bool> = FxHashMap::default();
+    let mut hosts: FxHashMap<String, (Option<ProcessId>, ProcessState)> = FxHashMap::default();
     let time = |value: Json<'_>| zone.parse(&value.non_blank()?);
     let record = |span: &Range<usize>| {
         let json = index.read(&text[span.clone()]);
@@ -118,6 +119,19 @@ fn records(path: &Arc<Path>, text: &str, list: &RecordList, zone: &Zone) -> Vec<
             json.get_many(["name", "description", "session_id", "transcript_path", "host"]);
         let meant = if id.exists() { id.span() } else { 0..span.len() };
         let location = locations.at(span.start + meant.start..span.start + meant.end);
+        let (host, host_state) = hosts
+            .entry(host.raw().to_owned())
+            .or_insert_with_key(|written| {
+                let host: Option<ProcessId> = serde_json::from_str(written).ok();
+                let state = host.as_ref().map_or(ProcessState::Unknown, process::state_of);
+                (host, state)
+            })
+            .clone();
+        let transcript_path = transcript.non_blank().map(|written| project.join(&*written));
+        let is_out_of_sight = match transcript_path.as_ref().filter(|path| path.is_file()) {
+            Some(path) => File::open(path).is_err(),
+            None => host_state == ProcessState::Alive,
+        };
         RegistryRecord {
             id: id.non_blank_string(),
             anchor: anchor(id.non_blank().as_deref().unwrap_or(&location.quote), dispatched),
@@ -129,11 +143,11 @@ fn records(path: &Arc<Path>, text: &str, list: &RecordList, zone: &Zone) -> Vec<
             description: description.non_blank_string(),
             parent: json.first_of(["parent", "parent_id", "dispatched_by"]).non_blank_string(),
             session_id: session_id.non_blank_string(),
-            transcript_path: transcript.non_blank().map(|written| project.join(&*written)),
+            transcript_path,
             location,
-            has_host: host.is_object(),
-            is_host_gone: host.is_object()
-                && *hosts.entry(host.raw().to_owned()).or_insert_with(|| process::is_gone(host.raw())),
+            host,
+            host_state,
+            is_out_of_sight,
         }
     };
     list.items.iter().map(record).collect()
@@ -206,6 +220,11 @@ impl Registry {
     /// A record as it is written in the file.
     pub fn record_text(&self, record: usize) -> &str {
         self.stored.record(record)
+    }
+
+    /// Whether a record holds more than an id and a time, which is more than any line of the log says.
+    pub fn has_details(&self, record: usize) -> bool {
+        Index::default().read(self.record_text(record)).fields().count() > 2
     }
 
     /// The key that holds a record's dispatch time.

@@ -5,6 +5,7 @@ use crate::base::location::Location;
 use crate::base::time::Time;
 use crate::json::Json;
 use crate::protocol::{Level, name};
+use crate::sys::process::{ProcessId, ProcessState};
 
 #[derive(Debug, Clone)]
 pub struct RegistryRecord {
@@ -25,9 +26,11 @@ pub struct RegistryRecord {
     pub session_id: Option<String>,
     /// Resolved from the data directory's parent.
     pub transcript_path: Option<std::path::PathBuf>,
-    pub has_host: bool,
-    /// The process that hosts its session is known to be gone.
-    pub is_host_gone: bool,
+    /// The process that hosts its session, if one is on record.
+    pub host: Option<ProcessId>,
+    pub host_state: ProcessState,
+    /// It may be at work where that cannot be seen: its transcript is unreadable, or missing while its host lives.
+    pub is_out_of_sight: bool,
 }
 
 pub const ID_KEYS: [&str; 3] = ["agent_id", "id", "agent"];
@@ -37,6 +40,10 @@ pub const TIME_KEYS: [&str; 4] = ["dispatch_time", "registered_at", "created_at"
 pub const HEARTBEAT_KEYS: [&str; 2] = ["last_activity", "heartbeat"];
 
 impl RegistryRecord {
+    pub fn is_host_gone(&self) -> bool {
+        self.host_state == ProcessState::Gone
+    }
+
     pub fn declared_level(&self) -> Option<Level> {
         let text = |field: &Option<String>| field.clone().unwrap_or_default();
         self.name

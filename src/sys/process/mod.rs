@@ -7,7 +7,9 @@ mod info;
 
 use std::path::{Path, PathBuf};
 
-use self::info::{Process, ProcessId};
+pub use self::info::ProcessId;
+
+use self::info::Process;
 use crate::base::paths;
 
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
@@ -38,12 +40,26 @@ fn programs(process: &Process) -> impl Iterator<Item = &Path> {
     arguments.chain([&process.executable]).map(PathBuf::as_path)
 }
 
-pub fn is_gone(written: &str) -> bool {
-    serde_json::from_str(written).is_ok_and(|host| system::is_gone(&host))
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ProcessState {
+    Alive,
+    Gone,
+    /// It runs on another machine, or cannot be seen from here.
+    Unknown,
+}
+
+pub fn state_of(id: &ProcessId) -> ProcessState {
+    let is_here = || system::describe(id.pid, id.started).as_ref() == Some(id);
+    match system::process(id.pid) {
+        Some(now) if now.started == id.started && !now.has_exited && is_here() => ProcessState::Alive,
+        _ if system::is_gone(id) => ProcessState::Gone,
+        _ => ProcessState::Unknown,
+    }
 }
 
 #[cfg(test)]
 mod tests {
+
     use super::*;
 
     fn process(executable: &str, arguments: &[&str]) -> Process {
@@ -66,9 +82,8 @@ mod tests {
         let here = system::describe(pid, system::process(pid).unwrap().started).unwrap();
         let earlier = ProcessId { started: here.started.saturating_sub(600), ..here.clone() };
         let elsewhere = ProcessId { machine: "other".into(), boot: Some("other".into()), ..earlier.clone() };
-        assert!(!is_gone(&here.to_json()));
-        assert!(is_gone(&earlier.to_json()));
-        assert!(!is_gone(&elsewhere.to_json()));
-        assert!(!is_gone(r#"{"name": "build-7"}"#));
+        assert_eq!(state_of(&here), ProcessState::Alive);
+        assert_eq!(state_of(&earlier), ProcessState::Gone);
+        assert_eq!(state_of(&elsewhere), ProcessState::Unknown);
     }
 }

@@ -184,3 +184,16 @@ fn the_end_of_a_session_is_audited_and_releases_only_its_own() {
     assert_eq!(registered(&project), ["theirs"]);
     assert_eq!(logged(&project), ["t-p8_api session_ended", "t-indexer session_ended"]);
 }
+
+#[test]
+fn new_work_registers_an_agent_again() {
+    let project = project_with_registry();
+    let session = Session::new(&project, 10);
+    session.spawn(ROOT, "/root/worker");
+    session.finish("t-worker");
+    assert!(registered(&project).is_empty());
+    session.age.set(5);
+    let call = json!({"tool_name": "collaborationfollowup_task", "tool_input": {"target": "worker"}});
+    is_silent(session.send(ROOT, "PostToolUse", call));
+    assert_eq!(registered(&project), ["t-worker"]);
+}

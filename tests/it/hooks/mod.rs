@@ -1,5 +1,7 @@
 //! The agent hooks, fed the payloads and files that a host would give them.
 
+mod agreement;
+mod alive;
 mod codex;
 mod dispatching;
 mod lifecycle;

@@ -11,6 +11,25 @@ use crate::transcript::Provenance;
 const TRANSCRIPT_FOLDERS: &[&str] = &["transcripts", "transcript", "sessions", "conversations", ".specstory"];
 /// A folder that holds one of these is a cache or a virtual environment.
 pub const GENERATED_MARKS: &[&str] = &["CACHEDIR.TAG", "pyvenv.cfg", "conda-meta"];
+/// What these hold is written for models, readers or tests, and quotes the protocol without running it.
+const PAGE_FOLDERS: &[&str] = &[
+    "skills",
+    "references",
+    "prompts",
+    "commands",
+    "templates",
+    "blog",
+    "posts",
+    "_posts",
+    "test",
+    "tests",
+    "testdata",
+    "fixtures",
+    "vendor",
+    "third_party",
+];
+const PAGE_NAMES: &[&str] =
+    &["changelog", "license", "contributing", "skill.", "agents.", "cmakelists", "requirements"];
 pub const DATA: &str = "data";
 
 /// What the folders above a file say of it.
@@ -18,6 +37,7 @@ pub const DATA: &str = "data";
 pub struct Surroundings {
     in_transcripts: bool,
     in_logs: bool,
+    in_pages: bool,
 }
 
 impl Surroundings {
@@ -31,6 +51,7 @@ impl Surroundings {
         Self {
             in_transcripts: self.in_transcripts || is_transcript_folder(folder),
             in_logs: self.in_logs || folder.eq_ignore_ascii_case("logs"),
+            in_pages: self.in_pages || PAGE_FOLDERS.iter().any(|known| folder.eq_ignore_ascii_case(known)),
         }
     }
 }
@@ -42,7 +63,7 @@ pub enum FileKind {
     /// A backup, a lock or a host's sidecar file, which not even `include` makes a transcript.
     Sidecar,
     Transcript(Provenance),
-    /// Text that would be read if it were included.
+    /// Text that is read if it is included, or turns out to hold a chat.
     Text,
     Other,
 }
@@ -78,6 +99,11 @@ pub fn kind(name: &OsStr, around: Surroundings) -> FileKind {
     } else {
         FileKind::Other
     }
+}
+
+/// Whether a text file with no transcript's name is worth opening.
+pub fn may_hold_a_chat(name: &OsStr, around: Surroundings) -> bool {
+    !around.in_pages && !PAGE_NAMES.iter().any(|start| starts_with(name.as_encoded_bytes(), start))
 }
 
 pub fn is_transcript_folder(name: &OsStr) -> bool {

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::classify::DATA;
-use super::project;
+use super::{content, project};
 use crate::base::fingerprint::Fingerprint;
 use crate::base::paths;
 use crate::hosts::HOSTS;
@@ -13,7 +13,8 @@ use crate::store;
 use crate::sys::{git, listing, user_state};
 
 pub fn is_data_dir(folder: &Path) -> bool {
-    listing::has_entry(folder, store::is_data_file) == Some(true)
+    let is_ours = |name: &OsStr| store::is_data_file(name) && content::is_our_data(&folder.join(name));
+    listing::has_entry(folder, is_ours) == Some(true)
 }
 
 /// A `data/` that holds only the like of `.gitkeep`, or a lock.

@@ -21,7 +21,7 @@ const MAX_SPECULATIVE_RECORDS: usize = 64;
 static TEXT: Format = Format {
     name: FormatName::Text,
     has_reliable_times: false,
-    read: |files, settings| Some(plain_text::read(&files[0].candidate.source, settings, host_layout)),
+    read: |files, settings| Some(plain_text::read(&files[0].candidate, settings, host_layout)),
 };
 
 fn host_layout(head: &str, protocol: &Protocol) -> Option<Box<dyn TextLayout>> {

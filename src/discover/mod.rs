@@ -5,6 +5,7 @@
 
 mod args;
 mod classify;
+mod content;
 mod data_dir;
 mod detect;
 mod file_times;

@@ -13,7 +13,7 @@ use super::inventory::Inventory;
 use super::pairing::Pairing;
 use super::related::{self, Relatives};
 use super::walk::Walk;
-use super::{data_dir, project};
+use super::{content, data_dir, project};
 use crate::base::paths::{self, folder_of};
 use crate::input::Overlay;
 use crate::messages::{GitFault, Result};
@@ -95,9 +95,14 @@ struct Classifier<'a> {
 impl Classifier<'_> {
     fn kind(&mut self, path: &Path) -> FileKind {
         let folder = folder_of(path);
-        let kind = self
-            .walk
-            .classify(path, classify::kind(paths::name_of(path), Surroundings::new(folder, self.walk.top)));
+        let around = Surroundings::new(folder, self.walk.top);
+        let kind = match self.walk.classify(path, classify::kind(paths::name_of(path), around)) {
+            FileKind::Text if path.is_file() && self.walk.holds_a_chat(path, around) => {
+                FileKind::Transcript(Provenance::Recognised)
+            }
+            FileKind::Data if !content::is_our_data(path) => FileKind::Other,
+            kind => kind,
+        };
         if kind != FileKind::Other && self.is_entered(folder) { kind } else { FileKind::Other }
     }
 

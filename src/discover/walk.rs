@@ -6,9 +6,10 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use super::classify::{self, FileKind, Surroundings};
+use super::content;
 use super::inventory::{Inventory, has_candidate};
 use super::project;
-use crate::base::parallel;
+use crate::base::{parallel, paths};
 use crate::messages::{Action, Error, Remedy};
 use crate::model::Settings;
 use crate::store;
@@ -72,6 +73,11 @@ impl Walk<'_> {
         if kind == FileKind::Other || is_left_out() { FileKind::Other } else { kind }
     }
 
+    pub fn holds_a_chat(&self, path: &Path, around: Surroundings) -> bool {
+        classify::may_hold_a_chat(paths::name_of(path), around)
+            && content::is_saved_chat(path, &self.settings.protocol)
+    }
+
     pub fn enters(&self, folder: &Path) -> bool {
         !classify::is_skipped_folder(folder) && !self.settings.exclude.matches_below(folder, self.top)
     }
@@ -90,12 +96,17 @@ impl Walk<'_> {
             } else if kind != FileKind::Other || !self.settings.include.is_empty() {
                 let path = folder.join(name);
                 match self.classify(&path, kind) {
-                    FileKind::Data => contents.is_data_dir = true,
+                    FileKind::Data => {
+                        contents.is_data_dir = contents.is_data_dir || content::is_our_data(&path)
+                    }
                     FileKind::Transcript(provenance) if file_type.is_file() => {
                         contents.candidates.push(Candidate::on_disk(path, provenance, true));
                     }
                     FileKind::Transcript(provenance) if file_type.is_symlink() => {
                         contents.links.push(Candidate::on_disk(path, provenance, true));
+                    }
+                    FileKind::Text if file_type.is_file() && self.holds_a_chat(&path, around) => {
+                        contents.candidates.push(Candidate::on_disk(path, Provenance::Recognised, true));
                     }
                     FileKind::Text if file_type.is_file() => contents.skipped.push(path),
                     _ => {}

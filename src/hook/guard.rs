@@ -6,6 +6,7 @@ use crate::engine;
 use crate::hosts::Reply;
 use crate::messages::{HookMessage, Title};
 use crate::model::{Identity, Rule};
+use crate::protocol::{Level, name};
 use crate::roster::{ROOT, Rank};
 
 pub fn before_dispatch(hook: &HookContext) -> Reply {
@@ -20,33 +21,40 @@ pub fn before_dispatch(hook: &HookContext) -> Reply {
     {
         return Reply::None;
     }
-    let under = |is_director: bool| {
-        let caller = ancestors
-            .iter()
-            .rev()
-            .fold(Rank::root(is_director), |parent, agent| parent.child(declared_level(agent)));
-        caller.breach(declared_level(child), hook.settings.max_depth)
+    let breach = |root: Rank, level_of: &dyn Fn(&Identity) -> Option<Level>| {
+        let caller = ancestors.iter().rev().fold(root, |parent, agent| parent.child(level_of(agent)));
+        caller.breach(level_of(child), hook.settings.max_depth)
     };
-    let leads_a_p9 = declared_level(ancestors.last().unwrap_or(child)) == Some(9);
-    let why = match (under(false), under(true)) {
-        (Some(_), None) if leads_a_p9 || ancestors.iter().any(is_unknown) || may_have_a_director(hook) => {
-            None
-        }
-        (as_lead, as_director) => as_lead.map(|why| as_director.unwrap_or(why)),
+    let hinted_level =
+        |agent: &Identity| declared_level(agent).or_else(|| name::hinted_level(&agent.description));
+    // Only the transcript shows whether the protocol runs and who is who, so it is read only if a denial may follow.
+    if breach(Rank::root(false), &declared_level).or(breach(Rank::root(false), &hinted_level)).is_none() {
+        return Reply::None;
+    }
+    let session =
+        hook.host.hooks.root_file(&hook.event).and_then(|it| engine::read_session(&it, &hook.settings, None));
+    let is_in_protocol = session.as_ref().is_some_and(|session| session.runs_protocol)
+        || ancestors.iter().chain([child]).any(|agent| declared_level(agent).is_some_and(|level| level < 10));
+    let level_of = |agent: &Identity| {
+        let mut known = session.iter().flat_map(|session| &session.agents);
+        let recorded =
+            known.find(|it| it.rank.is_labelled && !agent.id.is_empty() && it.dispatch.id == agent.id);
+        recorded.map(|it| it.rank.level).or_else(|| hinted_level(agent).filter(|_| is_in_protocol))
     };
+    let is_director = session.as_ref().is_some_and(|session| session.agents[ROOT].rank.level >= 10)
+        || level_of(ancestors.last().unwrap_or(child)) == Some(9)
+        || ancestors.iter().any(is_unknown);
+    let root = match name::declared_level(&ancestors.last().unwrap_or(child).kind) {
+        Some(10) => Rank::above_director(),
+        _ => Rank { is_in_protocol: is_in_protocol || is_director, ..Rank::root(is_director) },
+    };
+    let why = breach(root, &level_of);
     let Some(why) = why else { return Reply::None };
     let (caller, child) = (ancestors.first().map_or(Title::Lead, title), title(child));
     match hook.enforces(Rule::RecursiveDispatch) {
         true => Reply::Deny(HookMessage::DispatchDenied { caller, child, breach: why }.to_string()),
         false => Reply::TellUser(HookMessage::DispatchNotAllowed { caller, child, breach: why }.to_string()),
     }
-}
-
-/// Only the transcript shows that the root is a P10, so it is read only if the denial depends on that.
-fn may_have_a_director(hook: &HookContext) -> bool {
-    let root = hook.host.hooks.root_file(&hook.event);
-    let session = root.and_then(|root| engine::read_session(&root, &hook.settings, None));
-    session.is_some_and(|session| session.agents[ROOT].rank == Rank::root(true))
 }
 
 fn title(agent: &Identity) -> Title {

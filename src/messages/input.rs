@@ -43,7 +43,7 @@ messages! {
         OtherJsonl => "it is JSONL of another kind",
         OtherJson => "it is JSON of another kind",
         SavedToolResult { host: &'static str } => "it is a tool result that {host} saved",
-        NotNamedAsTranscript => "it has no transcript's folder or name",
+        NotNamedAsTranscript => "it has no transcript's folder or name, and shows no session of the protocol",
         ChatWithoutMarkers => "chat JSON with no dispatch or marker",
     }
 

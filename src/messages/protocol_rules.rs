@@ -7,6 +7,7 @@ messages! {
     pub enum TranscriptFinding {
         NeverReleased { agent: Title } => "{agent} was accepted and never released",
         NewWorkWithoutReassign { agent: Title } => "{agent} was accepted and given new work with no [REASSIGN]",
+        Unreleased { agent: Title } => "{agent} finished its work, and no signal released or reassigned it",
         MalformedSignal { target: Name, faults: List<SignalFault> } => "the signal for {target} {faults}",
         NoCascade { lead: Title } => "{lead} was rotated out with no [TEARDOWN-CASCADE]",
         CascadeLeavesOut { lead: Title, survivors: List<Title> } => "the cascade of {lead} leaves out {survivors}",
@@ -60,6 +61,7 @@ messages! {
         IncompleteCascade => "this cascade is incomplete",
         StillLive { agent: Title } => "{agent} is still live",
         HasLevel { agent: Title, level: i32 } => "{agent} is a P{level}",
+        HasDepth { agent: Title, depth: u32 } => "{agent} is {depth} deep",
         BranchGoesOn { agent: Title } => "the branch goes on to {agent}",
         NoEffect => "this has no effect",
         CrossesBudget => "this result crosses it",

@@ -7,7 +7,7 @@ use super::values::{Choices, Count, Elapsed, List, Name, Optional, ShownPath, Ti
 messages! {
     /// Worth knowing, and fails nothing. Many notes of one variant are shown as one.
     pub enum Note {
-        Fenced { path: ShownPath } => "{path} has its markers all inside code fences, where they raise nothing",
+        Fenced { path: ShownPath } => "{path} has its markers all inside code fences or quoted examples, where they raise nothing",
         KeptAlive { agent: Title, age: Elapsed, ttl: String } =>
             "{agent} was dispatched {age} ago and is kept alive only by its state file; \
              `--ceiling {ttl}` is the strict clock",

@@ -12,6 +12,7 @@ messages! {
         UseAfterTeardown => "An agent was given work after its teardown",
         AbandonedAgent => "An agent never returned and was never stopped",
         UnclosedAgent => "An agent returned and still holds its slot",
+        UnreleasedAgent => "A P8 returned and has expired, and no signal can be its own",
         IncompleteCleanup => "A released agent's record or state file remains",
         StaleAgent => "A registered agent has expired",
         StaleState => "A state file with no record is idle past the TTL",

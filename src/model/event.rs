@@ -3,7 +3,7 @@
 use crate::base::fingerprint::Fingerprint;
 use crate::base::location::Location;
 use crate::base::time::Time;
-use crate::protocol::{Review, Signal};
+use crate::protocol::{Assignment, Briefing, Narration, Request, Review, Signal, Succession};
 
 #[derive(Debug, Clone)]
 pub struct Event {
@@ -27,7 +27,7 @@ pub struct Site {
     pub location: Location,
     pub time: Option<Time>,
     pub anchor: Anchor,
-    /// In a code fence: it can clear a finding and never raises one.
+    /// In a code fence or a quoted example: it can clear a finding and never raises one.
     pub is_fenced: bool,
 }
 
@@ -75,8 +75,18 @@ pub enum EventKind {
         outgoing: Option<String>,
         is_certain: bool,
     },
-    /// A `[P10-…]` tag.
-    Directing,
+    Succession(Box<Succession>),
+    /// A tag such as `[P9-分配]`.
+    Narration(Narration),
+    Assignment(Box<Assignment>),
+    /// The speaker signed a report with this name.
+    Signed(String),
+    /// Every agent is released at once.
+    DismissAll,
+    /// The speaker keeps its team for later, which answers every acceptance.
+    Hibernate,
+    /// The user's.
+    Request(Request),
     /// The user's `/pua:p9`.
     LeadCommand {
         arguments: String,
@@ -103,6 +113,8 @@ pub struct Dispatch {
     pub description: String,
     /// The first line of the prompt, kept short.
     pub prompt: String,
+    /// What the whole prompt says of the agent: `Protocol::briefing`.
+    pub briefing: Briefing,
     pub is_background: bool,
     /// It stays alive between tasks, until it is shut down. Its name may later be given to a new agent.
     pub is_teammate: bool,

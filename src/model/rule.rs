@@ -44,6 +44,7 @@ rules! {
     UseAfterTeardown "use-after-teardown" Warning
     AbandonedAgent "abandoned-agent" Warning
     UnclosedAgent "unclosed-agent" Warning
+    UnreleasedAgent "unreleased-agent" Warning
     IncompleteCleanup "incomplete-cleanup" Error
     StaleAgent "stale-agent" Error
     StaleState "stale-state" Error
@@ -64,7 +65,7 @@ impl Rule {
         match self {
             Self::IncompleteCleanup => Some(StateName::NotCleanedUp),
             _ if state == AgentState::Released => None,
-            Self::MissingRelease => Some(StateName::NeverReleased),
+            Self::MissingRelease | Self::UnreleasedAgent => Some(StateName::NeverReleased),
             Self::UncascadedRotation => Some(StateName::LeftBehind),
             Self::AbandonedAgent => Some(StateName::Abandoned),
             Self::UnclosedAgent => Some(StateName::NeverClosed),

@@ -14,6 +14,8 @@ pub struct SessionSummary {
     /// Every file that was read for it, its own included.
     pub files: Vec<Arc<Path>>,
     pub format: FormatName,
+    /// Otherwise people are shown no levels.
+    pub runs_protocol: bool,
     /// Where the session was run.
     pub cwd: Option<PathBuf>,
     pub first_prompt: Option<String>,

@@ -15,6 +15,8 @@ pub struct Transcript {
     pub format: FormatName,
     /// The format stamps every record, so the file's own time adds nothing.
     pub has_reliable_times: bool,
+    /// Nothing but its content says that the file is a transcript, so a finding in it needs more evidence.
+    pub is_found_by_content: bool,
     /// The encoding that some of its lines were read in, where that was a guess.
     pub guessed_encoding: Option<&'static str>,
     /// Every file that was read for it.
@@ -57,6 +59,7 @@ impl Transcript {
         Self {
             format,
             has_reliable_times: false,
+            is_found_by_content: false,
             guessed_encoding: None,
             files: vec![path.clone()],
             path,

@@ -22,6 +22,8 @@ pub struct Line<'a> {
     pub body: usize,
     pub stamp: Option<Range<usize>>,
     pub speaker: Option<Speaker>,
+    /// Where the speaker's label ends, or 0.
+    pub after_label: usize,
     /// How many `#` make it a heading.
     pub heading: usize,
     pub is_item: bool,
@@ -39,6 +41,8 @@ pub struct Tag {
     pub key: String,
     pub span: Range<usize>,
     pub is_upper_case: bool,
+    /// It has a space where the protocol's tags have a hyphen, as in `[P9 验收]`.
+    pub is_spaced: bool,
 }
 
 impl Tag {
@@ -47,7 +51,8 @@ impl Tag {
         let rest = plain[at..].strip_prefix('[')?;
         let inside = &rest[..rest.bytes().take(80).position(|byte| byte == b']')?];
         let is_upper_case = !inside.contains(|c: char| c.is_ascii_lowercase());
-        Some(Self { key: tag_key(inside), span: at..at + inside.len() + 2, is_upper_case })
+        let is_spaced = !inside.contains(['-', '_']);
+        Some(Self { key: tag_key(inside), span: at..at + inside.len() + 2, is_upper_case, is_spaced })
     }
 
     /// The level of a `[P9-…]`.
@@ -64,6 +69,7 @@ impl<'a> Line<'a> {
             body: 0,
             stamp: None,
             speaker: None,
+            after_label: 0,
             heading: 0,
             is_item: false,
         };
@@ -79,6 +85,14 @@ impl<'a> Line<'a> {
 
     pub fn tag(&self) -> Option<Tag> {
         Tag::at(&self.plain, self.body)
+    }
+
+    pub fn is_block_quote(&self) -> bool {
+        self.plain[self.after_label..].trim_start().starts_with(['>', '▎'])
+    }
+
+    pub fn is_table_row(&self) -> bool {
+        self.rest().starts_with('|')
     }
 
     pub fn indent(&self) -> usize {
@@ -106,22 +120,25 @@ impl<'a> Line<'a> {
         if let Some(length) = log_level(rest) {
             return Some(length);
         }
+        if let Some(length) = flavour_tag(rest, words) {
+            return Some(length);
+        }
         // A second label can only name which assistant it is.
         if matches!(self.speaker, Some(Speaker::User | Speaker::Agent(_))) {
             return None;
         }
         let (speaker, length) = speaker_at(rest, self.heading > 0, words, is_known)?;
-        self.speaker = Some(speaker);
+        (self.speaker, self.after_label) = (Some(speaker), self.body + length);
         Some(length)
     }
 }
 
 /// Padded with spaces, so that an offset means the same in both texts.
-fn ascii_forms(text: &str) -> Cow<'_, str> {
+pub fn ascii_forms(text: &str) -> Cow<'_, str> {
     let form = |c: char| match c {
         '【' | '［' => Some("[  "),
         '】' | '］' => Some("  ]"),
-        '｜' | '│' => Some("|  "),
+        '｜' | '│' | '┃' | '║' => Some("|  "),
         '：' => Some(":  "),
         '，' => Some(",  "),
         '；' => Some(";  "),
@@ -192,6 +209,21 @@ fn log_level(rest: &str) -> Option<usize> {
     Some(rest.len() - after.trim_start_matches([' ', ':', '|']).len())
 }
 
+/// A tag such as `[🟡 字节味]` that only sets the tone of the protocol's tag after it.
+fn flavour_tag(rest: &str, words: &Vocabulary) -> Option<usize> {
+    let tag = Tag::at(rest, 0)?;
+    let next = Tag::at(rest[tag.span.end..].trim_start_matches([' ', '*']), 0)?;
+    let tags = &words.tags;
+    let is_ours = |tag: &Tag| {
+        let lists = [&tags.teardown, &tags.reassign, &tags.cascade, &tags.accept, &tags.review];
+        tag.level().is_some() || lists.iter().any(|list| list.has(&tag.key))
+    };
+    let is_speaker = name::declared_level(&tag.key).is_some()
+        || words.speakers.user.has(&tag.key)
+        || words.speakers.assistant.has(&tag.key);
+    (!is_ours(&tag) && !is_speaker && is_ours(&next) && !tag.key.is_ascii()).then_some(tag.span.end)
+}
+
 fn speaker_at(
     rest: &str,
     is_heading: bool,
@@ -203,8 +235,11 @@ fn speaker_at(
     let after = inside.trim_start_matches(|c: char| c.is_alphanumeric() || "-_@".contains(c));
     let word = inside[..inside.len() - after.len()].trim_end_matches('_');
     let mut after = after.trim_start_matches(['*', '`', ' ']);
-    if let Some(aside) = after.strip_prefix('(').and_then(|aside| aside.split_once(')')) {
-        after = aside.1.trim_start_matches(['*', '_', ' ']);
+    // `沙僧 (P7):` and `Agent (p7-db):` say in the parentheses who speaks.
+    let mut role = None;
+    if let Some((aside, rest)) = after.strip_prefix('(').and_then(|aside| aside.split_once(')')) {
+        after = rest.trim_start_matches(['*', '_', ' ']);
+        role = Some(aside.trim()).filter(|role| !role.contains(' ') && name::declared_level(role).is_some());
     }
     after = match is_bracketed {
         true => after.strip_prefix(']').map(|after| after.strip_prefix(':').unwrap_or(after))?,
@@ -212,6 +247,10 @@ fn speaker_at(
     };
     let speaker = if words.speakers.user.has(word) {
         Speaker::User
+    } else if let Some(role) =
+        role.filter(|role| !name::is_labelled(word) && !is_known(word) && *role != word)
+    {
+        Speaker::Agent(role.to_owned())
     } else if words.speakers.assistant.has(word) && !is_known(word) {
         Speaker::Assistant
     } else if is_bracketed && is_tag(word, words) && !is_known(word) {

@@ -29,6 +29,15 @@ pub fn mentions(text: &str, words: &Vocabulary, is_known: IsKnown<'_>) -> Vec<Ra
     found
 }
 
+/// Each labelled name and each bare level such as `p9`, in order.
+pub fn levelled(text: &str, words: &Vocabulary) -> Vec<Range<usize>> {
+    let bare = name::words(text).filter(|word| name::bare_level(&text[word.clone()]).is_some());
+    let mut found: Vec<_> = mentions(text, words, &|_| false).into_iter().chain(bare).collect();
+    found.sort_by_key(|word| word.start);
+    found.dedup_by(|later, earlier| later.start < earlier.end);
+    found
+}
+
 /// Chinese runs on without spaces, so a name in it ends where a known one does, or where the sentence resumes.
 fn name_length(word: &str, words: &Vocabulary, is_known: IsKnown<'_>) -> usize {
     let Some(chinese) = word.find(is_han) else { return word.len() };

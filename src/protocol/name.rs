@@ -27,18 +27,35 @@ pub fn declared_level(name: &str) -> Option<Level> {
     bare_level(parts.next()?).or_else(|| bare_level(parts.next_back()?))
 }
 
-/// The level that an agent declares: in its name, else its type, else the opening of its description.
+/// The level that an agent declares: in its name, else its type, else a name that opens its description.
 pub fn declared_level_of(name: &str, kind: &str, description: &str) -> Option<Level> {
-    declared_level(name).or_else(|| declared_level(kind)).or_else(|| {
-        let opening = description.trim_start_matches(['[', '【', '(', '*', ' ']);
-        bare_level(opening.split(|c: char| !c.is_ascii_alphanumeric()).next()?)
-    })
+    // `P7-2` is as likely a step of a plan.
+    let described = || opening_name(description).filter(|word| stem(word).contains(char::is_alphabetic));
+    declared_level(name).or_else(|| declared_level(kind)).or_else(|| declared_level(described()?))
+}
+
+/// The `P8` that opens a description. Plans number their phases so too, so it counts only where the protocol runs.
+/// `P10` is more often a percentile than a director, whom nobody below would dispatch.
+pub fn hinted_level(description: &str) -> Option<Level> {
+    opening_level(description).filter(|level| *level < 10)
+}
+
+fn opening_level(description: &str) -> Option<Level> {
+    let opening = description.trim_start_matches(['[', '【', '(', '*', ' ']);
+    bare_level(opening.split(|c: char| !c.is_ascii_alphanumeric()).next()?)
 }
 
 /// The labelled word that opens a description, as `P8-api` does `P8-api endpoints`.
 pub fn opening_name(description: &str) -> Option<&str> {
     let word = &description[words(description).next()?];
-    (is_labelled(word) && declared_level(word) == declared_level_of("", "", description)).then_some(word)
+    (is_labelled(word) && declared_level(word) == opening_level(description)).then_some(word)
+}
+
+/// A name without its level, normalised: `api` for `P8-api` and for `api_p8`.
+pub fn stem(name: &str) -> String {
+    let name = normalise(name);
+    let parts = name.split(['-', ' ']).filter(|part| !part.is_empty() && bare_level(part).is_none());
+    parts.collect::<Vec<_>>().join("-")
 }
 
 pub fn is_han(c: char) -> bool {
@@ -72,7 +89,7 @@ pub fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// Whether a word declares a level and is more than a bare `P8`.
+/// Whether a word declares a level and is more than a bare `P8`, or a range such as `P7-P8`.
 pub fn is_labelled(word: &str) -> bool {
-    declared_level(word).is_some() && bare_level(word).is_none()
+    declared_level(word).is_some() && !word.split(is_joiner).all(|part| bare_level(part).is_some())
 }

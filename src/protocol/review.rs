@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::line::IsKnown;
 use super::mention::{extent, groups, mentions};
-use super::name::Level;
-use super::ruling::{Row, Ruling, Subject};
+use super::name::{self, Level};
+use super::ruling::{Outcome, Row, Ruling, Subject};
 use super::untagged;
-use super::verdict::{Verdict, clauses, first_verdict, of_clause};
+use super::verdict::{Verdict, clauses, of_clause, of_statement};
 use super::vocabulary::Vocabulary;
 use super::words::Protocol;
 
@@ -18,11 +18,18 @@ pub struct Review {
     pub tag_level: Option<Level>,
     /// The line itself, and then the list or table that comes next.
     pub rows: Vec<Row>,
+    /// It may be a quotation, so it is no evidence by itself that the protocol is running.
+    pub may_be_quoted: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Form {
-    Tagged { says_accept: bool },
+    Tagged {
+        says_accept: bool,
+    },
+    /// A lead's tag that we do not know. Only a verdict on a name counts.
+    OtherTag,
+    /// Sentences, with no tag or under one that opens no review.
     Untagged,
 }
 
@@ -32,7 +39,24 @@ impl Review {
             (_, None) => Vec::new(),
             (Form::Untagged, Some(row)) => untagged::rulings(row, protocol.words()),
             (Form::Tagged { says_accept }, _) => self.tagged_rulings(says_accept, protocol.words(), is_known),
+            (Form::OtherTag, _) => {
+                let mut rulings = self.tagged_rulings(false, protocol.words(), is_known);
+                rulings.retain(|ruling| {
+                    matches!(ruling.subject, Subject::Named(_)) && ruling.outcome != Outcome::Unclear
+                });
+                rulings
+            }
         }
+    }
+
+    /// Whether a review that names nobody is of an agent's delivery. A lead that works alone reviews its own subtasks.
+    pub fn is_of_a_delivery(&self, protocol: &Protocol) -> bool {
+        let (text, words) = (self.rows.first().map_or("", |row| &row.words), &protocol.words().verdicts);
+        name::words(text).any(|word| name::bare_level(&text[word]) == Some(8))
+            || clauses(text).map(|clause| &text[clause]).any(|clause| {
+                (words.decisive.occurs_in(clause) || words.everyone.occurs_in(clause))
+                    && !words.tests.occurs_in(clause)
+            })
     }
 
     fn tagged_rulings(&self, says_accept: bool, words: &Vocabulary, is_known: IsKnown<'_>) -> Vec<Ruling> {
@@ -49,6 +73,8 @@ impl Review {
         let overall = head.names.is_empty().then(|| head.verdict_of(0..head.text.len(), words)).flatten();
         let by_tag = (says_accept && overall.is_none()).then_some(Verdict::Accepted);
         let lists_criteria = words.verdicts.criteria.occurs_in(&head.text);
+        let conclusion = rows[1..].iter().rev().find_map(|row| row.conclusion(words));
+        let is_of_one = rows.iter().map(|row| row.names.len()).sum::<usize>() == 1;
         let mut rulings = Vec::new();
         for (index, row) in rows.iter().enumerate() {
             let details = rows[index + 1..].iter().take_while(|row| row.names.is_empty());
@@ -62,25 +88,28 @@ impl Review {
                 *last = last.or(by_tag.filter(|_| index == 0 && is_bare && !group.is_empty()));
             }
             for (group, verdict) in verdicts {
-                let Some(verdict) = verdict.filter(|verdict| *verdict != Verdict::Pending) else { continue };
-                rulings
-                    .extend(group.iter().map(|name| self.rows[index].ruling(index, name, verdict.accepts())));
+                let outcome = Outcome::from(conclusion.filter(|_| is_of_one).or(verdict));
+                // A name further on, or further down, may be only mentioned.
+                let is_reviewed = index == 0 && opens_with_name && group.first() == head.names.first();
+                if outcome != Outcome::Unclear || is_reviewed {
+                    rulings.extend(group.iter().map(|name| self.rows[index].ruling(index, name, outcome)));
+                }
             }
         }
         if rows.iter().all(|row| row.names.is_empty()) && self.tag_level.is_some() {
-            let verdict = overall.or_else(|| of_details(rows[1..].iter(), words).filter(|_| !lists_criteria));
-            let subject = match words.verdicts.everyone.occurs_in(&head.text) || !head.excepted.is_empty() {
+            let details = || of_details(rows[1..].iter(), words).filter(|_| !lists_criteria);
+            let verdict = conclusion.or(overall).or_else(details);
+            let is_of_everyone = clauses(&head.text).map(|clause| &head.text[clause]).any(|clause| {
+                words.verdicts.everyone.occurs_in(clause)
+                    && !words.verdicts.tests.occurs_in(clause)
+                    && of_clause(clause, &words.verdicts).is_some()
+            });
+            let subject = match is_of_everyone || !head.excepted.is_empty() {
                 true => Subject::Everyone { except: head.excepted.clone() },
                 false => Subject::Unnamed,
             };
             let (row, span) = (0, self.rows[0].start..self.rows[0].text.len());
-            let verdict = verdict.filter(|verdict| *verdict != Verdict::Pending);
-            rulings.extend(verdict.map(|verdict| Ruling {
-                subject,
-                is_acceptance: verdict.accepts(),
-                row,
-                span,
-            }));
+            rulings.extend(verdict.map(|_| Ruling { subject, outcome: verdict.into(), row, span }));
         }
         rulings
     }
@@ -90,6 +119,12 @@ impl Review {
 fn of_details<'a>(rows: impl Iterator<Item = &'a ParsedRow>, words: &Vocabulary) -> Option<Verdict> {
     let verdicts = rows.filter_map(|row| row.verdict_of(0..row.text.len(), words));
     verdicts.reduce(|first, next| if next == Verdict::Rejected { next } else { first })
+}
+
+/// What follows the key of a line such as `结论: 通过`.
+pub fn conclusion_in<'a>(text: &'a str, words: &Vocabulary) -> Option<&'a str> {
+    let (key, value) = text.split_once(':')?;
+    words.verdicts.fields.has(key.trim_matches(|c: char| !c.is_alphanumeric())).then_some(value)
 }
 
 fn has_words(text: &str) -> bool {
@@ -143,8 +178,12 @@ impl ParsedRow {
     }
 
     fn verdict_of(&self, span: Range<usize>, words: &Vocabulary) -> Option<Verdict> {
-        first_verdict(&self.text[span.clone()], &words.verdicts)
-            .or_else(|| first_verdict(self.asides.get(span)?, &words.verdicts))
+        of_statement(&self.text[span.clone()], &words.verdicts)
+            .or_else(|| of_statement(self.asides.get(span)?, &words.verdicts))
+    }
+
+    fn conclusion(&self, words: &Vocabulary) -> Option<Verdict> {
+        of_statement(conclusion_in(&self.text, words)?, &words.verdicts)
     }
 
     fn has_only_names(&self, words: &Vocabulary) -> bool {
@@ -204,7 +243,7 @@ impl ParsedRow {
         let fields: Option<Vec<(&str, &str)>> =
             fields.split('|').filter(|field| has_words(field)).map(|field| field.split_once(':')).collect();
         let judge = |(key, value): (&str, &str)| match key.trim() {
-            key if words.verdicts.fields.has(key) => first_verdict(value, &words.verdicts),
+            key if words.verdicts.fields.has(key) => of_statement(value, &words.verdicts),
             key if words.verdicts.accepted.has(key) => of_clause(&format!("{key}:{value}"), &words.verdicts),
             _ => None,
         };

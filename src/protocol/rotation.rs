@@ -1,13 +1,12 @@
-//! Words that rotate a P9 out, and the user's command that moves one to another project.
+//! Words that rotate a P9 out: in so many words, or by saying that it goes or that another takes over.
 
 use std::ops::Range;
 
 use super::line::Tag;
-use super::mention::mentions;
+use super::mention::levelled;
 use super::name;
 use super::verdict::{clauses, is_negated};
-use super::vocabulary::Vocabulary;
-use super::words::Protocol;
+use super::vocabulary::{Vocabulary, Words};
 
 pub struct Announced {
     /// The outgoing P9, where the line names it.
@@ -39,6 +38,48 @@ pub fn announced(tag: Option<&Tag>, text: &str, words: &Vocabulary) -> Option<An
     (is_said || (is_tagged && !is_denied)).then(|| Announced { outgoing: line.outgoing() })
 }
 
+/// A change of lead that is not called a rotation. It is one only if the old lead has a team.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Succession {
+    pub outgoing: Option<String>,
+    /// Set if the line says only that this P9 takes over. That rotates a lead out only if this one is new.
+    pub newcomer: Option<String>,
+}
+
+pub fn succession(text: &str, words: &Vocabulary) -> Option<Succession> {
+    if !text.contains("p9") {
+        return None;
+    }
+    let line = RotationLine::new(text, words);
+    let stated = |list: &'_ Words| -> Vec<(Range<usize>, Range<usize>)> {
+        let in_clause = |clause: Range<usize>| {
+            let word = list.find_all(&text[clause.clone()]).next()?;
+            let word = clause.start + word.start..clause.start + word.end;
+            let is_hedged = words.assignment.hedges.occurs_in(
+                text[clause.start..word.start].trim_end_matches('被').trim_start_matches([' ', '由']),
+            );
+            (!line.is_denied(&clause, &word) && !is_hedged).then_some((clause, word))
+        };
+        clauses(text).filter_map(in_clause).take(8).collect()
+    };
+    let named = |lead: &Range<usize>| Some(text[lead.clone()].to_owned()).filter(|it| name::is_labelled(it));
+    let removals = stated(&words.rotation.removals);
+    if let Some(lead) = removals.iter().find_map(|(clause, word)| line.removed(clause, word)) {
+        return Some(Succession { outgoing: named(lead), newcomer: None });
+    }
+    let moved = words.rotation.moves.find(text).filter(|it| line.subject(it).is_some());
+    if let Some(word) = moved.filter(|word| !line.is_denied(&(0..word.end), word)) {
+        return Some(Succession { outgoing: line.subject(&word).and_then(named), newcomer: None });
+    }
+    let takeovers = stated(&words.rotation.takeovers);
+    let newcomer = takeovers.iter().find_map(|(_, word)| line.subject(word))?;
+    let is_called_new = words.rotation.newcomers.ends(text[..newcomer.start].trim_end());
+    let outgoing =
+        line.leads.iter().filter(|lead| text[(*lead).clone()] != text[newcomer.clone()]).find_map(named);
+    (!words.rotation.stays.occurs_in(text) && (is_called_new || named(newcomer).is_some()))
+        .then(|| Succession { outgoing, newcomer: named(newcomer) })
+}
+
 struct RotationLine<'a> {
     text: &'a str,
     words: &'a Vocabulary,
@@ -49,12 +90,10 @@ struct RotationLine<'a> {
 
 impl<'a> RotationLine<'a> {
     fn new(text: &'a str, words: &'a Vocabulary) -> Self {
-        let bare = name::words(text).filter(|word| name::bare_level(&text[word.clone()]).is_some());
-        let mut leads: Vec<_> = mentions(text, words, &|_| false).into_iter().chain(bare).collect();
+        let mut leads = levelled(text, words);
         leads.retain(|word| name::declared_level(&text[word.clone()]) == Some(9));
-        leads.sort_by_key(|word| word.start);
         let first_condition =
-            words.untagged.conditions.find_all(text).next().map_or(text.len(), |word| word.start);
+            words.verdicts.conditions.find_all(text).next().map_or(text.len(), |word| word.start);
         Self { text, words, leads, first_condition }
     }
 
@@ -82,6 +121,30 @@ impl<'a> RotationLine<'a> {
         self.leads.iter().any(|lead| needs_no_name || is_beside(lead))
     }
 
+    /// The P9 that stands right before a word.
+    fn subject(&self, word: &Range<usize>) -> Option<&Range<usize>> {
+        self.leads
+            .iter()
+            .rfind(|lead| lead.end <= word.start)
+            .filter(|lead| self.is_filler(lead.end..word.start))
+    }
+
+    /// The P9 that a word such as "replace" is said of. In `P9-a replaces the cache` there is none.
+    fn removed(&self, clause: &Range<usize>, word: &Range<usize>) -> Option<&Range<usize>> {
+        let next = self.leads.iter().find(|lead| (word.end..clause.end).contains(&lead.start));
+        let is_owner =
+            |lead: &Range<usize>| self.text[lead.end..].trim_start().starts_with(['的', '\'', '’']);
+        // In `P9-a 换成 P9-b` the one after the word comes in.
+        let is_exchange = self.text[word.clone()].ends_with('成');
+        let object =
+            next.filter(|lead| self.is_filler(word.end..lead.start) && !is_owner(lead) && !is_exchange);
+        let ends_clause = self.is_filler(word.end..clause.end);
+        let is_of_a_lead = ends_clause || next.is_some_and(|lead| !is_owner(lead));
+        let stands_alone = ends_clause && self.is_filler(clause.start..word.start);
+        let first = self.leads.first().filter(|lead| stands_alone && lead.start < word.start);
+        object.or(self.subject(word).filter(|_| is_of_a_lead)).or(first)
+    }
+
     /// The outgoing P9 is the first one named. In `P9 换届，由 p9-pay 接手` that is the bare `P9`, and p9-pay succeeds it.
     fn outgoing(&self) -> Option<String> {
         let first = self.leads.first()?;
@@ -90,42 +153,5 @@ impl<'a> RotationLine<'a> {
             || self.text[..named.start].trim_end().ends_with(" by");
         let is_first = named == first || self.is_filler(first.end..named.start);
         (is_first && !is_successor).then(|| self.text[named.clone()].to_owned())
-    }
-}
-
-impl Protocol {
-    /// The arguments of the user's `/pua:p9`, as typed or as a host records a command.
-    pub fn lead_command<'a>(&self, text: &'a str) -> Option<&'a str> {
-        let between = |open: &str, close: &str| Some(text.split_once(open)?.1.split_once(close)?.0.trim());
-        let text = text.trim_start();
-        if !text.starts_with(['/', '<']) {
-            return None;
-        }
-        let command = self.words().lead_command.as_str();
-        if text.starts_with("<command-") {
-            let is_ours =
-                between("<command-name>", "</command-name>")?.trim_start_matches('/') == &command[1..];
-            return is_ours.then(|| between("<command-args>", "</command-args>").unwrap_or(""));
-        }
-        text.strip_prefix(command)
-            .filter(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))
-            .map(str::trim)
-    }
-
-    /// Whether the command's arguments are just a path or a project's name, or say to switch.
-    pub fn names_a_project(&self, arguments: &str) -> bool {
-        let (text, words) =
-            (arguments.trim_end_matches(['。', '.']).to_ascii_lowercase(), &self.words().rotation);
-        let is_one_word = !text.contains(|c: char| c.is_whitespace() || "，。；、,;".contains(c));
-        let is_path = text.starts_with(['/', '~', '.'])
-            || text.get(1..2) == Some(":")
-            || (text.is_ascii() && text.contains(['/', '\\']));
-        // Chinese has no spaces, so a long run is a sentence and not a name.
-        let is_name = words.projects.occurs_in(&text) && (text.is_ascii() || text.chars().count() <= 10);
-        words.switches.occurs_in(&text)
-            || (is_one_word
-                && (is_path
-                    || (is_name || text.is_ascii() && text.contains("project"))
-                        && !words.same_project.occurs_in(&text)))
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::verdict::Verdict;
+
 #[derive(Debug, Clone)]
 pub struct Row {
     /// How many lines below the first it is.
@@ -15,10 +17,37 @@ pub struct Row {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Ruling {
     pub subject: Subject,
-    pub is_acceptance: bool,
+    pub outcome: Outcome,
     pub row: usize,
     /// The name, in the row's text.
     pub span: Range<usize>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Accepted,
+    Rejected,
+    /// The verdict is still to come.
+    Deferred,
+    /// The agent was reviewed, in words that give no verdict that we know.
+    Unclear,
+}
+
+impl Outcome {
+    pub fn is_verdict(self) -> bool {
+        matches!(self, Self::Accepted | Self::Rejected)
+    }
+}
+
+impl From<Option<Verdict>> for Outcome {
+    fn from(verdict: Option<Verdict>) -> Self {
+        match verdict {
+            Some(Verdict::Accepted | Verdict::Partial) => Self::Accepted,
+            Some(Verdict::Rejected) => Self::Rejected,
+            Some(Verdict::Pending) => Self::Deferred,
+            None => Self::Unclear,
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -29,8 +58,8 @@ pub enum Subject {
 }
 
 impl Row {
-    pub fn ruling(&self, row: usize, name: &Range<usize>, is_acceptance: bool) -> Ruling {
+    pub fn ruling(&self, row: usize, name: &Range<usize>, outcome: Outcome) -> Ruling {
         let span = self.start + name.start..self.start + name.end;
-        Ruling { subject: Subject::Named(self.words[name.clone()].to_owned()), is_acceptance, row, span }
+        Ruling { subject: Subject::Named(self.words[name.clone()].to_owned()), outcome, row, span }
     }
 }

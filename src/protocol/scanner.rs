@@ -2,15 +2,17 @@
 
 use std::ops::Range;
 
-use super::dispatch::{self, WrittenDispatch};
 use super::line::{Line, Tag, is_in_code};
-use super::review::{Form, Review};
-use super::rotation::{self, Announced};
+use super::marker::{Found, Marker};
+use super::mention::mentions;
+use super::opening::{self, Opening, row_of, sender};
+use super::quotation::Quotation;
+use super::review::{Form, Review, conclusion_in};
 use super::ruling::Row;
 use super::signal::{self, Signal, SignalKind};
-use super::vocabulary::{Vocabulary, Words};
+use super::vocabulary::Vocabulary;
 use super::words::Protocol;
-use super::{name, untagged};
+use super::{assignment, dispatch, name};
 
 /// No marker is longer than this. Reading only so far keeps a line of megabytes cheap.
 const MAX_MARKER: usize = 8 << 10;
@@ -18,32 +20,9 @@ const MAX_ROWS: usize = 2000;
 /// More blank lines than this end a list.
 pub const MAX_GAP: u64 = 3;
 
-#[derive(Debug, Clone)]
-pub enum Marker {
-    Signal(Signal),
-    Review(Review),
-    Rotation { outgoing: Option<String>, is_certain: bool },
-    Directing,
-    Dispatch(WrittenDispatch),
-    Completion { from: Option<String> },
-}
-
-/// `context` is whatever the reader knew of the marker's first line.
-#[derive(Debug)]
-pub struct Found<C> {
-    pub context: C,
-    pub text: String,
-    /// Where `text` starts in its line, in characters. It is not 0 only far into a very long line.
-    pub offset: usize,
-    pub span: Range<usize>,
-    pub is_fenced: bool,
-    pub marker: Marker,
-}
-
 pub struct Scanner<'p, C> {
     words: &'p Vocabulary,
-    /// The character and length of the open code fence.
-    fence: Option<(char, usize)>,
+    quotation: Quotation,
     /// A marker that the next lines may add to.
     open: Option<Open<C>>,
     found: Vec<Found<C>>,
@@ -56,20 +35,22 @@ struct Open<C> {
     fields: String,
     /// The blank lines just before this one.
     gap: u64,
+    /// The signals in the rows of a review, which come after its verdicts.
+    signals: Vec<Found<C>>,
 }
 
 impl<'p, C: Clone> Scanner<'p, C> {
     pub fn new(protocol: &'p Protocol) -> Self {
-        Self { words: protocol.words(), fence: None, open: None, found: Vec::new() }
+        Self { words: protocol.words(), quotation: Quotation::default(), open: None, found: Vec::new() }
     }
 
     pub fn is_in_fence(&self) -> bool {
-        self.fence.is_some()
+        self.quotation.is_in_fence()
     }
 
     /// Whether `feed` needs this line, which spares the reader taking it apart.
     pub fn wants(&self, text: &str) -> bool {
-        self.open.is_some() || fence_of(text).is_some() || self.words.may_contain_marker(text)
+        self.open.is_some() || self.quotation.wants(text) || self.words.may_contain_marker(text)
     }
 
     /// The markers that are complete so far.
@@ -80,62 +61,73 @@ impl<'p, C: Clone> Scanner<'p, C> {
     /// Ends a message. An open code fence or list does not continue into the next.
     pub fn end_message(&mut self) {
         self.close();
-        self.fence = None;
+        self.quotation = Quotation::default();
     }
 
     /// Follows the fences of a line that is not the agent's own.
-    pub fn skip_line(&mut self, text: &str) {
+    pub fn skip_line(&mut self, line: &Line<'_>) {
         self.close();
-        self.follow_fence(text);
+        self.quotation.end_passage();
+        self.quotation.follow_fence(&line.plain[line.after_label..]);
     }
 
     pub fn feed(&mut self, context: &C, line: &Line<'_>) {
-        let after_label = line.text.split_once(':').filter(|_| line.speaker.is_some()).map(|(_, rest)| rest);
-        if self.follow_fence(after_label.unwrap_or(line.text)) {
+        if self.quotation.follow_fence(&line.plain[line.after_label..]) {
             return self.close();
         }
-        if self.extend_open(line) {
+        self.quotation.before_line(line);
+        if self.extend_open(context, line) {
             return;
         }
         self.close();
-        if !self.words.may_contain_marker(line.text) {
-            return;
+        if self.words.may_contain_marker(line.text) {
+            self.read(context, line);
         }
+        self.quotation.after_line(line, self.words);
+    }
+
+    fn read(&mut self, context: &C, line: &Line<'_>) {
         let signals = self.signals_in(line);
         let end = signals.first().map_or(line.plain.len(), |(_, span)| span.start);
-        self.read_opening(context, line, line.plain.floor_char_boundary(end.min(line.body + MAX_MARKER)));
-        for (kind, span) in signals {
+        let end = line.plain.floor_char_boundary(end.min(line.body + MAX_MARKER));
+        if let Some(body) = line.plain.get(line.body..end).filter(|body| !body.is_empty()) {
+            for marker in Opening::new(line, end, self.quotation.is_introduced(), self.words).markers() {
+                let found = self.locate(context, line, line.body..line.body + body.trim_end().len(), marker);
+                self.open(found, String::new());
+            }
+        }
+        // The next line may be spoken by the agent that this one dispatches, so it has to be known by then.
+        if self.open.as_ref().is_some_and(|open| matches!(open.found.marker, Marker::Dispatch(_))) {
             self.close();
+        }
+        for (signal, span) in signals {
             let tag_end = Tag::at(&line.plain, span.start).map_or(span.start, |tag| tag.span.end);
             let fields = line.plain[tag_end.min(span.end)..span.end].to_owned();
-            let found = self.locate(context, line, span, Marker::Signal(Signal::parse(kind, &fields)));
-            self.open = Some(Open { found, lines_since: 0, fields, gap: 0 });
+            self.open(self.locate(context, line, span, Marker::Signal(signal)), fields);
         }
     }
 
-    fn follow_fence(&mut self, text: &str) -> bool {
-        let Some((mark, length, is_bare)) = fence_of(text) else { return false };
-        match self.fence {
-            None => self.fence = Some((mark, length)),
-            Some((opener, least)) if opener == mark && length >= least && is_bare => self.fence = None,
-            Some(_) => return false,
-        }
-        true
+    fn open(&mut self, found: Found<C>, fields: String) {
+        self.close();
+        self.open = Some(Open { found, lines_since: 0, fields, gap: 0, signals: Vec::new() });
     }
 
     fn close(&mut self) {
-        self.found.extend(self.open.take().map(|open| open.found));
+        if let Some(open) = self.open.take() {
+            self.found.push(open.found);
+            self.found.extend(open.signals);
+        }
     }
 
     fn locate(&self, context: &C, line: &Line<'_>, span: Range<usize>, marker: Marker) -> Found<C> {
         let from = if span.start > MAX_MARKER { line.text.floor_char_boundary(span.start - 256) } else { 0 };
         let text = line.text[from..line.text.ceil_char_boundary(span.end + 256)].to_owned();
         let (offset, span) = (line.text[..from].chars().count(), span.start - from..span.end - from);
-        Found { context: context.clone(), text, offset, span, is_fenced: self.is_in_fence(), marker }
+        Found { context: context.clone(), text, offset, span, is_fenced: self.quotation.is_example(), marker }
     }
 
-    /// The signal that opens the line, and any well-formed ones further on.
-    fn signals_in(&self, line: &Line<'_>) -> Vec<(SignalKind, Range<usize>)> {
+    /// The signal that opens the line, and those further on that are said and not talked about.
+    fn signals_in(&self, line: &Line<'_>) -> Vec<(Signal, Range<usize>)> {
         let plain = line.plain.as_ref();
         let tags = memchr::memchr_iter(b'[', plain.as_bytes()).filter_map(|at| Tag::at(plain, at));
         let tags: Vec<_> = tags
@@ -145,136 +137,115 @@ impl<'p, C: Clone> Scanner<'p, C> {
         let signals = tags.iter().enumerate().filter_map(|(index, (kind, tag))| {
             let next = tags.get(index + 1).map_or(plain.len(), |(_, next)| next.span.start);
             let end = plain.floor_char_boundary(next.min(tag.span.start + MAX_MARKER)).max(tag.span.end);
-            let opens = tag.span.start == line.body;
-            let is_sound = || {
-                let signal = Signal::parse(*kind, &plain[tag.span.end..end]);
-                signal.faults.is_empty()
-                    && !signal.targets.is_empty()
-                    && (opens || !is_in_code(plain, tag.span.start))
+            let signal = Signal::parse(*kind, &plain[tag.span.end..end]);
+            let is_sound = signal.faults.is_empty() && !signal.targets.is_empty();
+            let before = plain[..tag.span.start].trim_end_matches([' ', '*', '`']);
+            let opens_sentence = tag.is_upper_case && before.ends_with(['.', '!', ':', '→', '—']);
+            let signal = if tag.span.start == line.body {
+                Some(signal).filter(|_| tag.is_upper_case || is_sound)
+            } else if is_sound {
+                let is_said = opens_sentence || before.ends_with('|') || !is_in_code(plain, tag.span.start);
+                Some(signal).filter(|_| is_said)
+            } else if index == 0 && tag.is_upper_case && (opens_sentence || line.is_table_row()) {
+                self.beside_name(line, tag, signal)
+            } else {
+                None
             };
-            ((opens && tag.is_upper_case) || is_sound()).then_some((*kind, tag.span.start..end))
+            Some((signal?, tag.span.start..end))
         });
         signals.collect()
     }
 
-    /// Finds the markers other than signals. Each has to open its line, which is read up to `end`.
-    fn read_opening(&mut self, context: &C, line: &Line<'_>, end: usize) {
-        let tags = &self.words.tags;
-        let Some(body) = line.plain.get(line.body..end).filter(|body| !body.is_empty()) else { return };
-        let tag = line.tag().filter(|tag| tag.span.end <= end);
-        let tag_level = tag.as_ref().and_then(Tag::level);
-        let has = |list: &Words| tag.as_ref().is_some_and(|tag| list.has(&tag.key));
-        let is_review = has(&tags.accept) || has(&tags.review);
-        let is_ours = tag_level.is_some() || is_review || has(&tags.dispatch);
-        let start = tag.as_ref().filter(|_| is_ours).map_or(line.body, |tag| tag.span.end);
-        let rest = line.plain[start..end].trim_start_matches([' ', '*', '`', ':']).trim_end();
-        let row = row_of(line, start..end, 0);
-
-        let mut markers = Vec::new();
-        if tag_level == Some(10) {
-            markers.push(Marker::Directing);
-        }
-        if let Some(Announced { outgoing }) =
-            rotation::announced(tag.as_ref().filter(|_| is_ours), &row.words, self.words)
-        {
-            markers.push(Marker::Rotation { outgoing, is_certain: tag_level == Some(10) });
-        }
-        let dispatch = match has(&tags.dispatch) {
-            true => {
-                dispatch::after_verb(rest, true).filter(|_| tag.as_ref().is_some_and(|tag| tag.is_upper_case))
+    /// A signal in an agent's row or after its verdict, where the line has said already whom it is for and why.
+    fn beside_name(&self, line: &Line<'_>, tag: &Tag, signal: Signal) -> Option<Signal> {
+        let from =
+            line.tag().filter(|first| first.span.end <= tag.span.start).map_or(line.body, |it| it.span.end);
+        let before =
+            line.plain.get(from..tag.span.start).filter(|it| it.len() < MAX_MARKER)?.to_ascii_lowercase();
+        let names = mentions(&before, self.words, &|_| false);
+        let own = names.first().map(|name| before[name.clone()].to_owned());
+        if !line.is_table_row() {
+            let has_target = signal.targets.iter().any(|target| name::is_labelled(target));
+            let ends_line = !line.plain[tag.span.end..].contains(char::is_alphanumeric);
+            if has_target || !ends_line || names.len() != 1 {
+                return Some(signal).filter(|_| has_target && !is_in_code(&line.plain, tag.span.start));
             }
-            false => dispatch::in_line(rest, self.words),
-        };
-        if let Some(dispatch) = dispatch {
-            markers.push(Marker::Dispatch(dispatch));
-        } else if has(&tags.completion) {
-            markers.push(Marker::Completion {
-                from: rest.split_once("from").and_then(|(_, from)| sender(from)),
-            });
-        } else if is_review || untagged::may_rule(&row.words, self.words) {
-            let form =
-                if is_review { Form::Tagged { says_accept: has(&tags.accept) } } else { Form::Untagged };
-            markers.push(Marker::Review(Review { form, tag_level, rows: vec![row] }));
         }
-        for marker in markers {
-            self.close();
-            let found = self.locate(context, line, line.body..line.body + body.trim_end().len(), marker);
-            self.open = Some(Open { found, lines_since: 0, fields: String::new(), gap: 0 });
-        }
-        // The next line may be spoken by the agent that this one dispatches, so it has to be known by then.
-        if self.open.as_ref().is_some_and(|open| matches!(open.found.marker, Marker::Dispatch(_))) {
-            self.close();
-        }
+        // A cell such as `no [TEARDOWN] yet` says the opposite.
+        let cell = before.rsplit('|').next().filter(|_| line.is_table_row()).unwrap_or_default();
+        let target = signal.targets.iter().find(|target| name::is_labelled(target)).cloned().or(own)?;
+        (!self.words.untagged.denials.occurs_in(cell)).then(|| Signal {
+            targets: vec![target],
+            faults: Vec::new(),
+            ..signal
+        })
     }
 
     /// Adds the line to the open marker, if it belongs there.
-    fn extend_open(&mut self, line: &Line<'_>) -> bool {
-        let is_marker = |scanner: &Self| {
-            let is_tagged = line.tag().is_some_and(|tag| {
-                tag.level().is_some()
-                    || scanner.words.tags.accept.has(&tag.key)
-                    || scanner.words.tags.review.has(&tag.key)
-                    || scanner.words.tags.dispatch.has(&tag.key)
-            });
-            is_tagged
-                || !scanner.signals_in(line).is_empty()
-                || dispatch::in_line(line.rest(), scanner.words).is_some()
-        };
-        if self.open.is_none() || is_marker(self) {
+    fn extend_open(&mut self, context: &C, line: &Line<'_>) -> bool {
+        let (words, is_blank) = (self.words, line.rest().is_empty() && line.speaker.is_none());
+        if self.open.is_none()
+            || line.tag().is_some_and(|tag| opening::is_ours(&tag, words))
+            || dispatch::in_line(line.rest(), words).is_some()
+        {
             return false;
         }
+        let signals = self.signals_in(line);
+        let end = signals.first().map_or(line.plain.len(), |(_, span)| span.start);
+        let end = line.plain.floor_char_boundary(end.min(MAX_MARKER));
+        let is_listed = (line.is_item || line.is_table_row()) && line.stamp.is_none();
+        let is_told =
+            || !assignment::told(&line.plain[line.body.min(end)..end].to_ascii_lowercase(), words).is_empty();
+        let has_signals = !signals.is_empty();
+        let locate = |(signal, span)| self.locate(context, line, span, Marker::Signal(signal));
+        let signals: Vec<_> = signals.into_iter().map(locate).collect();
         let Some(open) = &mut self.open else { return false };
         open.lines_since += 1;
-        let is_blank = line.rest().is_empty() && line.speaker.is_none();
+        let gap = std::mem::replace(&mut open.gap, 0);
         match &mut open.found.marker {
+            Marker::Review(_) | Marker::Assignment { has_list: true, .. } if is_blank => {
+                open.gap = gap + 1;
+                open.gap <= MAX_GAP
+            }
+            Marker::Review(Review { form: Form::Tagged { .. } | Form::OtherTag, rows, .. }) => {
+                let is_row = rows.len() < MAX_ROWS
+                    && if has_signals { line.is_table_row() } else { is_row(line, rows, gap, words) };
+                if is_row {
+                    rows.push(row_of(line, 0..end, open.lines_since));
+                    open.signals.extend(signals);
+                }
+                is_row
+            }
+            _ if has_signals => false,
             Marker::Signal(signal) if signal::continues(line.rest()) && open.fields.len() < MAX_MARKER => {
                 open.fields = format!("{} | {}", open.fields, line.rest());
                 *signal = Signal::parse(signal.kind, &open.fields);
                 true
             }
-            Marker::Completion { from: from @ None } if open.lines_since <= 4 => {
+            Marker::Report { from: from @ None, .. } if open.lines_since <= 4 => {
                 *from = line.rest().strip_prefix("from").and_then(sender);
-                is_blank || from.is_some() || !self.words.may_contain_marker(line.text)
+                is_blank || from.is_some() || !words.may_contain_marker(line.text)
             }
-            Marker::Review(Review { form: Form::Tagged { .. }, rows, .. }) if rows.len() < MAX_ROWS => {
-                let is_table = line.rest().starts_with('|');
-                let is_under_item = rows.len() > 1 && open.gap == 0 && line.indent() > 0 && !is_blank;
-                // After a gap, a list of another shape is about something else.
-                let was_table =
-                    rows.last().is_some_and(|row| row.text.trim_start_matches(['>', ' ']).starts_with('|'));
-                let changes_shape = open.gap > 0 && rows.len() > 1 && is_table != was_table;
-                let is_row =
-                    (line.is_item || is_table || is_under_item) && line.stamp.is_none() && !changes_shape;
-                if is_row && !is_blank {
-                    rows.push(row_of(line, 0..line.plain.floor_char_boundary(MAX_MARKER), open.lines_since));
-                }
-                open.gap = if is_blank { open.gap + 1 } else { 0 };
-                if is_blank { open.gap <= MAX_GAP } else { is_row }
+            Marker::Assignment { assignment, has_list: true } if is_listed && !is_told() => {
+                let row = line.plain[..end].to_ascii_lowercase();
+                let listed = assignment::under_tag(&row, 9, words).children.into_iter();
+                assignment.children.extend(listed.filter(|child| name::is_labelled(child)).take(1));
+                assignment.children.len() < MAX_ROWS
             }
             _ => false,
         }
     }
 }
 
-fn row_of(line: &Line<'_>, span: Range<usize>, below: u32) -> Row {
-    let text = line.text[..line.text.ceil_char_boundary(span.end)].to_owned();
-    Row { below, text, start: span.start, words: line.plain[span].to_ascii_lowercase() }
-}
-
-/// The name after `from`.
-fn sender(after_key: &str) -> Option<String> {
-    let value = after_key.trim_start_matches(['*', ' ']).strip_prefix([':', '='])?;
-    name::words(value)
-        .next()
-        .filter(|_| !value.trim_start().starts_with('<'))
-        .map(|word| value[word].to_owned())
-}
-
-/// A fence's character and length, and whether nothing follows it.
-fn fence_of(text: &str) -> Option<(char, usize, bool)> {
-    let text = text.trim_start_matches([' ', '\t', '>', '▎', '●', '⏺', '-', '*']);
-    let mark = text.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
-    let after = text.trim_start_matches(mark);
-    let length = text.len() - after.len();
-    (length >= 3 && !after.contains(mark)).then(|| (mark, length, after.trim().is_empty()))
+/// Whether a line goes on with a review: as its list or table, its conclusion, or the words that its tag lacked.
+fn is_row(line: &Line<'_>, rows: &[Row], gap: u64, words: &Vocabulary) -> bool {
+    let is_under_item = rows.len() > 1 && gap == 0 && line.indent() > 0;
+    // After a gap, a list of another shape is about something else.
+    let was_table =
+        rows.last().is_some_and(|row| row.words.trim_start_matches(['>', '▎', ' ']).starts_with('|'));
+    let changes_shape = gap > 0 && rows.len() > 1 && line.is_table_row() != was_table;
+    let is_listed = (line.is_item || line.is_table_row() || is_under_item) && !changes_shape;
+    let follows_bare_tag = rows.len() == 1 && !rows[0].words.contains(char::is_alphanumeric);
+    let goes_on = follows_bare_tag || conclusion_in(line.rest(), words).is_some();
+    (is_listed || (goes_on && line.speaker.is_none())) && line.stamp.is_none()
 }

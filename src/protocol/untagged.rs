@@ -2,9 +2,9 @@
 
 use super::line::is_in_code;
 use super::mention::{extent, groups, mentions};
-use super::ruling::{Row, Ruling, Subject};
-use super::verdict::clauses;
-use super::vocabulary::{Untagged, Vocabulary};
+use super::ruling::{Outcome, Row, Ruling, Subject};
+use super::verdict::{clauses, of_statement};
+use super::vocabulary::{Vocabulary, is_made_of};
 
 /// Whether the line is worth keeping as a review.
 pub fn may_rule(text: &str, words: &Vocabulary) -> bool {
@@ -21,16 +21,19 @@ pub fn rulings(row: &Row, words: &Vocabulary) -> Vec<Ruling> {
     if is_alone(text, words) {
         return vec![Ruling {
             subject: Subject::Unnamed,
-            is_acceptance: true,
+            outcome: Outcome::Accepted,
             row: 0,
             span: row.start..row.text.len(),
         }];
     }
     let names = mentions(text, words, &|_| false);
-    let first_doubt = first_doubt(text, forms);
+    let first_doubt = first_doubt(text, words);
     let mut rulings = Vec::new();
-    for group in groups(text, &names, words) {
+    let groups = groups(text, &names, words);
+    for (index, group) in groups.iter().enumerate() {
         let span = extent(group);
+        let statement = span.end..groups.get(index + 1).map_or(text.len(), |next| next[0].start);
+        let verdict = of_statement(&text[statement.clone()], &words.verdicts);
         let before = &text[..span.start];
         let after = text[span.end..].trim_start_matches([' ', '*', '`']);
         let verdict_end = |length: usize| text.len() - after.len() + length;
@@ -40,11 +43,20 @@ pub fn rulings(row: &Row, words: &Vocabulary) -> Vec<Ruling> {
         let is_object = || {
             forms.before.matches_end(&lead)
                 && (!after.starts_with(['\'', '’', '的'])
-                    || ["'s work", "’s work"].iter().any(|work| after.starts_with(work)))
+                    || ["'s work", "’s work", "' work", "'s delivery", "’s delivery"]
+                        .iter()
+                        .any(|work| after.starts_with(work)))
+        };
+        let is_concluded = || {
+            verdict.is_some_and(|verdict| verdict.accepts())
+                && ends_in_acceptance(&text[statement.clone()], words)
+                && !words.verdicts.conditions.occurs_in(&text[..statement.end])
+                && !forms.wishes.occurs_in(&text[..statement.end])
+                && !is_quoted(text, span.start)
         };
         let accepted_until =
             forms.after.opening(after).map(verdict_end).or_else(|| is_object().then_some(span.end));
-        let is_acceptance = match accepted_until {
+        let outcome = match accepted_until {
             Some(end) => {
                 let clause = clauses(text).find(|clause| clause.end >= end).unwrap_or(0..text.len());
                 let is_undone = text[end..].starts_with(['率', '后', '前', '才', '时', '标', '条'])
@@ -53,29 +65,46 @@ pub fn rulings(row: &Row, words: &Vocabulary) -> Vec<Ruling> {
                 if is_undone || first_doubt.is_some_and(|at| at < clause.end) || is_quoted(text, span.start) {
                     continue;
                 }
-                true
+                Outcome::Accepted
             }
-            None if forms.rejected.opening(after).is_some() && !forms.conditions.occurs_in(&lead) => false,
+            None if forms.rejected.opening(after).is_some()
+                && !words.verdicts.conditions.occurs_in(&lead) =>
+            {
+                Outcome::Rejected
+            }
+            None if is_concluded() => Outcome::Accepted,
+            None if verdict.is_some_and(|verdict| !verdict.accepts()) => Outcome::Deferred,
             None => continue,
         };
-        rulings.extend(group.iter().map(|name| row.ruling(0, name, is_acceptance)));
+        rulings.extend(group.iter().map(|name| row.ruling(0, name, outcome)));
     }
     rulings
 }
 
+/// Whether a clause after the first says "accepted" and nothing else.
+fn ends_in_acceptance(statement: &str, words: &Vocabulary) -> bool {
+    let conclusions = &words.untagged.conclusions;
+    clauses(statement).skip(1).map(|clause| &statement[clause]).any(|clause| {
+        conclusions.occurs_in(clause)
+            && is_made_of(clause, &[conclusions, &words.verdicts.outright])
+            && !clause.ends_with('?')
+    })
+}
+
 /// Where the first denial or condition is.
-fn first_doubt(text: &str, forms: &Untagged) -> Option<usize> {
+fn first_doubt(text: &str, words: &Vocabulary) -> Option<usize> {
+    let forms = &words.untagged;
     // A lone `t` is the end of `didn't`, and not a task called `T-1`.
     let denies = |at: usize| {
         forms.harmless.at(text, at).is_none()
             && (!text[at..].starts_with('t') || text[..at].ends_with(['\'', '’']))
     };
     let denial = forms.denials.find_all(text).map(|word| word.start).find(|at| denies(*at));
-    denial.into_iter().chain(forms.conditions.find_all(text).map(|word| word.start).next()).min()
+    denial.into_iter().chain(words.verdicts.conditions.find_all(text).map(|word| word.start).next()).min()
 }
 
 /// The whole form stands in quotation marks or inline code, so it is being talked about.
-fn is_quoted(text: &str, start: usize) -> bool {
+pub fn is_quoted(text: &str, start: usize) -> bool {
     let is_open = |open: char, close: char| text[..start].rfind(open) > text[..start].rfind(close);
     (is_in_code(text, start) && text[start..].split('`').next().is_some_and(|code| code.contains(' ')))
         || is_open('“', '”')

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use super::name::is_han;
-use super::vocabulary::Verdicts;
+use super::vocabulary::{Verdicts, is_made_of};
 
 /// Where a clause holds several verdicts, the variant that is listed later wins.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
-    /// A count of tests, as in `12 passed`. It accepts only if nothing else in the text rejects.
-    Tallied,
+    /// One check passed, as in `单测通过` or `12 passed`. It accepts only if nothing later in the statement objects.
+    Partial,
     Accepted,
     Pending,
     Rejected,
@@ -38,16 +38,36 @@ pub fn clauses(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// The verdict of the first clause that has one.
-pub fn first_verdict(text: &str, words: &Verdicts) -> Option<Verdict> {
-    let mut judged =
-        clauses(text).filter_map(|clause| Some((of_clause(&text[clause.clone()], words)?, clause)));
-    let (first, _) = judged.next()?;
-    // `单测通过，集成测试未通过，打回` opens well and is a rejection all the same.
-    let overrules = |(verdict, clause): (Verdict, Range<usize>)| {
-        verdict == Verdict::Rejected && (first == Verdict::Tallied || words.rejected.covers(&text[clause]))
-    };
-    Some(if first.accepts() && judged.any(overrules) { Verdict::Rejected } else { first })
+/// The verdict of a statement as a whole. The first clause with a verdict decides, unless a later one overrules it.
+pub fn of_statement(text: &str, words: &Verdicts) -> Option<Verdict> {
+    use Verdict::{Accepted, Partial, Pending, Rejected};
+    let (mut so_far, mut is_conditional) = (None, false);
+    for clause in clauses(text).map(|clause| &text[clause]) {
+        let is_outright = || {
+            let Verdicts { accepted, curt, rejected, negations, outright, contrasts, .. } = words;
+            is_made_of(clause, &[accepted, curt, rejected, negations, outright, contrasts])
+        };
+        let is_curt = || words.curt.has(clause.trim_matches(|c: char| !c.is_alphanumeric() && c != '?'));
+        let verdict = match of_clause(clause, words) {
+            Some(Accepted) if !words.decisive.occurs_in(clause) && !is_outright() => Some(Partial),
+            Some(Rejected) if words.past.occurs_in(clause) => None,
+            None if is_curt() => Some(Partial),
+            verdict => verdict,
+        };
+        let objects = || words.contrasts.occurs_in(clause);
+        so_far = match (so_far, verdict) {
+            (None | Some(Partial), Some(Partial)) | (Some(Partial), None) if objects() => Some(Pending),
+            (None, _) => verdict,
+            (Some(Partial), Some(Pending)) if words.handovers.occurs_in(clause) => so_far,
+            (Some(Partial), Some(_)) => verdict,
+            (Some(Accepted), Some(Rejected)) if objects() || is_outright() => verdict,
+            (Some(Pending), Some(Rejected)) => verdict,
+            (Some(Pending | Rejected), Some(Accepted)) if !is_conditional && is_outright() => verdict,
+            _ => so_far,
+        };
+        is_conditional |= words.conditions.occurs_in(clause);
+    }
+    so_far
 }
 
 pub fn of_clause(clause: &str, words: &Verdicts) -> Option<Verdict> {
@@ -88,7 +108,7 @@ fn of_accepting_word(before: &str, word: &str, after: &str, words: &Verdicts) ->
     } else if word == "通过" && is_by_way_of(before, after, words) {
         None
     } else if last_words(before).take(2).any(|word| word.bytes().all(|b| b.is_ascii_digit() || b == b'/')) {
-        Some(Verdict::Tallied)
+        Some(Verdict::Partial)
     } else {
         Some(Verdict::Accepted)
     }

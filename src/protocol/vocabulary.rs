@@ -8,6 +8,9 @@ use serde::Deserialize;
 
 use super::name::normalise;
 
+/// Every level, the plugins' own tags, and a sentence that tells of a dispatch.
+const OTHER_TRIGGERS: [&str; 9] = ["p7", "p8", "p9", "p10", "[pua", "[紧箍咒", "spawn", "派", "sub-agent"];
+
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Vocabulary {
@@ -15,8 +18,15 @@ pub struct Vocabulary {
     pub dispatch_verbs: Words,
     pub dispatch_failures: Words,
     pub lead_command: String,
+    pub director_command: String,
+    pub dismiss_command: String,
+    pub any_command: String,
     pub shutdown: Words,
     pub tags: Tags,
+    pub topics: Topics,
+    pub quoting: QuotingWords,
+    pub briefing: BriefingWords,
+    pub assignment: AssignmentWords,
     pub speakers: Speakers,
     pub verdicts: Verdicts,
     pub untagged: Untagged,
@@ -32,9 +42,54 @@ pub struct Tags {
     pub reassign: Words,
     pub cascade: Words,
     pub dispatch: Words,
+    pub dismiss: Words,
+    pub hibernate: Words,
     pub completion: Words,
+    pub report: Words,
     pub review: Words,
     pub accept: Words,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub struct Topics {
+    pub assignment: Words,
+    pub review: Words,
+    pub coaching: Words,
+    pub retrospective: Words,
+    pub other: Words,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub struct QuotingWords {
+    pub examples: Words,
+    pub page_words: Words,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub struct BriefingWords {
+    pub addresses: Words,
+    pub possessives: Words,
+    pub pages: Words,
+    pub modes: Words,
+    pub suggestions: Words,
+    pub injections: Words,
+    pub successions: Words,
+    pub lookups: Words,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub struct AssignmentWords {
+    pub verbs: Words,
+    pub nameless: Words,
+    pub fillers: Words,
+    pub hedges: Words,
+    pub relations: Words,
+    pub refusals: Words,
+    pub delays: Words,
 }
 
 #[derive(Debug, Deserialize)]
@@ -48,8 +103,15 @@ pub struct Speakers {
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Verdicts {
     pub accepted: Words,
+    pub curt: Words,
     pub rejected: Words,
+    pub decisive: Words,
+    pub outright: Words,
+    pub contrasts: Words,
+    pub past: Words,
+    pub tests: Words,
     pub pending: Words,
+    pub conditions: Words,
     pub neutral: Words,
     pub negations: Words,
     pub negation_fillers: String,
@@ -72,7 +134,7 @@ pub struct Untagged {
     pub rejected: Patterns,
     pub clues: Words,
     pub alone: Words,
-    pub conditions: Words,
+    pub conclusions: Words,
     pub wishes: Words,
     pub denials: Words,
     pub harmless: Words,
@@ -84,6 +146,11 @@ pub struct RotationWords {
     pub words: Words,
     pub certain: Words,
     pub fillers: Words,
+    pub removals: Words,
+    pub takeovers: Words,
+    pub stays: Words,
+    pub newcomers: Words,
+    pub moves: Patterns,
     pub switches: Words,
     pub projects: Words,
     pub same_project: Words,
@@ -102,16 +169,17 @@ impl Vocabulary {
     /// A quick filter: false if the text cannot hold a marker, as nearly all text cannot.
     pub fn may_contain_marker(&self, text: &str) -> bool {
         let triggers = self.triggers.get_or_init(|| {
-            let Tags { teardown, reassign, cascade, dispatch, completion, review, accept } = &self.tags;
-            let tags =
-                [teardown, reassign, cascade, dispatch, completion, review, accept].map(|tags| &tags.0);
+            let Tags { teardown, reassign, cascade, dispatch, hibernate, completion, review, accept, .. } =
+                &self.tags;
+            let tags = [teardown, reassign, cascade, dispatch, hibernate, completion, review, accept]
+                .map(|tags| &tags.0);
             // The parts of a tag may be joined in several ways, so its longest stands for it.
             let tags =
                 tags.into_iter().flatten().filter_map(|tag| tag.split('-').max_by_key(|part| part.len()));
             let listed =
                 [&self.dispatch_verbs, &self.rotation.words, &self.untagged.clues].map(|list| &list.0);
             let listed = listed.into_iter().flatten().map(String::as_str);
-            let words = tags.chain(listed).chain(self.written_tools()).chain(["p10"]);
+            let words = tags.chain(listed).chain(self.written_tools()).chain(OTHER_TRIGGERS);
             let pattern = words.map(regex::escape).collect::<Vec<_>>().join("|");
             Regex::new(&pattern.to_ascii_lowercase()).ok()
         });
@@ -171,14 +239,19 @@ impl Words {
 
     /// Whether the text has no words but these.
     pub fn covers(&self, text: &str) -> bool {
-        let mut covered = 0;
-        text.char_indices().all(|(at, c)| {
-            if at >= covered {
-                covered = at + self.at(text, at).unwrap_or(0);
-            }
-            at < covered || !c.is_alphanumeric()
-        })
+        is_made_of(text, &[self])
     }
+}
+
+/// Whether the text has no words but those of these lists.
+pub fn is_made_of(text: &str, lists: &[&Words]) -> bool {
+    let mut covered = 0;
+    text.char_indices().all(|(at, c)| {
+        if at >= covered {
+            covered = at + lists.iter().filter_map(|list| list.at(text, at)).max().unwrap_or(0);
+        }
+        at < covered || !c.is_alphanumeric()
+    })
 }
 
 /// Chinese has no spaces, so only an end in ASCII has to be the end of a word.
@@ -188,7 +261,7 @@ fn is_whole(text: &str, span: Range<usize>) -> bool {
     !runs_on(span.start) && !runs_on(span.end)
 }
 
-/// Regular expressions, compiled on first use. Each list is tried at only one end of a text.
+/// Regular expressions, compiled on first use. Each list is always tried in the same one way.
 #[derive(Debug, Deserialize)]
 #[serde(from = "Vec<String>")]
 pub struct Patterns(String, OnceLock<Regex>);
@@ -203,6 +276,10 @@ impl Patterns {
     /// The length of the match at the start.
     pub fn opening(&self, text: &str) -> Option<usize> {
         self.compiled("^", "").find(text).map(|found| found.end())
+    }
+
+    pub fn find(&self, text: &str) -> Option<Range<usize>> {
+        self.compiled("", "").find(text).map(|found| found.range())
     }
 
     pub fn matches_end(&self, text: &str) -> bool {

@@ -29,6 +29,11 @@ impl Protocol {
         self.words().may_contain_marker(text)
     }
 
+    /// Whether the words are those of a page about the protocol.
+    pub fn is_about_protocol(&self, text: &str) -> bool {
+        self.words().quoting.page_words.occurs_in(&text.to_ascii_lowercase())
+    }
+
     pub fn is_user_role(&self, name: &str) -> bool {
         self.words().speakers.user.has(name)
     }

@@ -95,13 +95,14 @@ fn write_agents(session: &SessionReport, terminal: Terminal, out: &mut dyn Write
     let state_width = states.fold(8, usize::max);
     for (position, name) in rows {
         let agent = &session.summary.agents[position];
-        let level = format!("P{:<2}", agent.level);
+        let level =
+            if session.summary.runs_protocol { format!("P{:<2} ", agent.level) } else { String::new() };
         let took = sessions::duration(agent).map(time::show_duration).unwrap_or_default();
         let (state, rules) = (
             padded(&sessions::state_name(agent).to_string(), state_width),
             rules(&session.agent_findings[position], terminal),
         );
-        let row = format!("{}  {level} {state} {took:>7}  {rules}", padded(&name, width));
+        let row = format!("{}  {level}{state} {took:>7}  {rules}", padded(&name, width));
         writeln!(out, "{}", row.trim_end())?;
     }
     let of_agents: rustc_hash::FxHashSet<_> =

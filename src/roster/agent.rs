@@ -19,6 +19,24 @@ pub struct Agent {
     pub is_dispatched: bool,
     /// The names by which markers have meant it, normalised.
     pub aliases: Vec<String>,
+    /// The names that its dispatch does not give, and that were found to be its own. Normalised.
+    pub nicknames: Vec<String>,
+    /// The nickname that a marker first used. It comes before the name that the host knows.
+    pub called: Option<String>,
+    /// The name that its lead announced in its place in the order.
+    pub expected_name: Option<String>,
+    /// A nickname is its own by nothing more than order.
+    pub is_name_guessed: bool,
+    /// It looks things up for its parent, as an explorer or an auditor does, and owns no task.
+    pub is_lookup: bool,
+    /// It has spoken a lead's tag, or was told to lead.
+    pub acts_as_lead: bool,
+    /// Its lead has put off the verdict on its latest work.
+    pub is_held: bool,
+    /// Its team was kept for later, and it has had no work since.
+    pub is_hibernating: bool,
+    /// A signal that was taken for another agent's, or for nobody's, could be its own.
+    pub may_share_signal: bool,
     pub parent: AgentId,
     /// The name that the root spoke under when it dispatched this agent, if it is a P9's.
     pub lead: Option<String>,
@@ -46,6 +64,8 @@ pub struct Step {
     /// The reason that a teardown gave.
     pub reason: Option<Arc<str>>,
     pub is_cascade: bool,
+    /// One of a release of every agent, which the plugin logs as one line that names none.
+    pub is_dismissal: bool,
 }
 
 impl Agent {
@@ -54,6 +74,15 @@ impl Agent {
             dispatch,
             is_dispatched: false,
             aliases: Vec::new(),
+            nicknames: Vec::new(),
+            called: None,
+            expected_name: None,
+            is_name_guessed: false,
+            is_lookup: false,
+            acts_as_lead: false,
+            is_held: false,
+            is_hibernating: false,
+            may_share_signal: false,
             parent,
             lead: None,
             rank,
@@ -75,7 +104,7 @@ impl Agent {
     /// The name that the protocol knows it by.
     fn protocol_name(&self) -> Option<String> {
         let given = Some(self.dispatch.name.clone()).filter(|name| !name.is_empty());
-        given
+        (self.called.clone().or(given))
             .or_else(|| self.described_name().map(str::to_lowercase))
             .or_else(|| self.aliases.iter().find(|alias| name::is_labelled(alias)).cloned())
     }
@@ -101,7 +130,8 @@ impl Agent {
 
     /// What a record or log line calls it.
     pub fn id(&self) -> String {
-        if self.dispatch.id.is_empty() { self.handle() } else { self.dispatch.id.clone() }
+        let given = first_filled([&self.dispatch.id, &self.dispatch.name]);
+        if given.is_empty() { self.handle() } else { given }
     }
 
     /// Every name that a record, log line or state file may have for it, normalised.
@@ -109,8 +139,8 @@ impl Agent {
         let own =
             [self.dispatch.id.as_str(), &self.dispatch.name, self.described_name().unwrap_or(""), &self.id()]
                 .map(name::normalise);
-        let mut keys: Vec<String> =
-            own.into_iter().chain(self.aliases.iter().cloned()).filter(|key| !key.is_empty()).collect();
+        let others = self.aliases.iter().chain(&self.nicknames).cloned();
+        let mut keys: Vec<String> = own.into_iter().chain(others).filter(|key| !key.is_empty()).collect();
         keys.sort();
         keys.dedup();
         keys
@@ -127,6 +157,18 @@ impl Agent {
     /// Released by a signal, which unlike a stop by the host is final.
     pub fn is_torn_down(&self) -> bool {
         self.released_by().is_some_and(|step| step.kind == StepKind::TornDown)
+    }
+
+    /// Its latest step is an acceptance that nothing has answered.
+    pub fn is_owed_a_signal(&self) -> bool {
+        self.steps.last().is_some_and(|step| step.owes_signal) && !self.is_torn_down()
+    }
+
+    /// A signal has answered its latest work.
+    pub fn has_had_signal(&self) -> bool {
+        self.is_torn_down()
+            || self.is_hibernating
+            || self.steps.last().is_some_and(|step| step.kind == StepKind::Reassigned)
     }
 
     pub fn is_live(&self) -> bool {

@@ -6,6 +6,7 @@ use super::agent::{Agent, AgentId, ROOT};
 use crate::base::fingerprint::Fingerprint;
 use crate::base::paths;
 use crate::base::time::Time;
+use crate::messages::FormatName;
 use crate::model::{Anchor, Site, Transcript};
 use crate::protocol::Signal;
 
@@ -21,6 +22,8 @@ pub struct Session {
     pub is_selected: bool,
     /// Forks that were read only because their signals count.
     pub unselected_forks: Vec<Arc<std::path::Path>>,
+    /// Its agents follow the protocol. Otherwise their levels only stand for their depth, and are not shown.
+    pub runs_protocol: bool,
     /// The root first.
     pub agents: Vec<Agent>,
     pub rotations: Vec<Rotation>,
@@ -47,6 +50,11 @@ impl Session {
             [] => vec![paths::stem_and_extension(&self.transcript.path).0],
             ids => ids.to_vec(),
         }
+    }
+
+    /// A host recorded it, so every dispatch and return is there as a fact.
+    pub fn is_of_a_host(&self) -> bool {
+        matches!(self.transcript.format, FormatName::HostSession { .. } | FormatName::Proper { .. })
     }
 
     pub fn has_id(&self, id: &str) -> bool {
@@ -88,6 +96,8 @@ pub struct Rotation {
     pub cascade: Option<Arc<Site>>,
     /// A line says "rotation" in so many words, and no cascade follows.
     pub is_announced_only: bool,
+    /// Those of `survivors` that may as well be in another lead's team.
+    pub unattributed: Vec<AgentId>,
     /// The transcript shows someone of the team, released or not.
     pub shows_team: bool,
     /// The agents that were live at the rotation and never released. An agent survives only one rotation.

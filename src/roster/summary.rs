@@ -33,6 +33,7 @@ impl Session {
             path: transcript.path.clone(),
             files: transcript.files.clone(),
             format: transcript.format,
+            runs_protocol: self.runs_protocol,
             cwd: transcript.cwd.clone(),
             first_prompt: transcript.first_prompt.clone(),
             started: transcript.started,

@@ -39,7 +39,7 @@ pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
 }
 
 /// Each acceptance that no signal answers. If the agent was later accepted again, also the new work in between.
-fn unanswered(agent: &Agent) -> Vec<(&Step, Option<&Step>)> {
+pub fn unanswered(agent: &Agent) -> Vec<(&Step, Option<&Step>)> {
     let (mut missed, mut open) = (Vec::new(), None::<(&Step, Option<&Step>)>);
     for step in &agent.steps {
         match (step.kind, &mut open) {

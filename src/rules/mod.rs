@@ -21,6 +21,7 @@ mod uncascaded_rotation;
 mod unclosed_agent;
 mod unlogged_teardown;
 mod unregistered_agent;
+mod unreleased_agent;
 mod unwritable_log;
 mod upward_teardown;
 mod use_after_teardown;
@@ -33,12 +34,13 @@ use crate::model::Rule;
 use crate::roster::{Context, TrackedId};
 
 /// For one agent, only the first of these that fires is reported.
-const PRECEDENCE: [Rule; 6] = [
+const PRECEDENCE: [Rule; 7] = [
     Rule::IncompleteCleanup,
     Rule::StaleAgent,
     Rule::StaleState,
     Rule::AbandonedAgent,
     Rule::UnclosedAgent,
+    Rule::UnreleasedAgent,
     Rule::OrphanAgent,
 ];
 
@@ -52,6 +54,7 @@ fn check(rule: Rule, context: &Context<'_>) -> Vec<RuleFinding> {
         Rule::UseAfterTeardown => use_after_teardown::check(context),
         Rule::AbandonedAgent => abandoned_agent::check(context),
         Rule::UnclosedAgent => unclosed_agent::check(context),
+        Rule::UnreleasedAgent => unreleased_agent::check(context),
         Rule::IncompleteCleanup => incomplete_cleanup::check(context),
         Rule::StaleAgent => stale_agent::check(context),
         Rule::StaleState => stale_state::check(context),

@@ -65,7 +65,7 @@ fn link_of(context: &Context<'_>, id: TrackedId, ranks: &[Rank]) -> Option<Link>
     let label = record.declared_level();
     let written = record.parent.as_deref();
     let unregistered = match written.and_then(name::declared_level) {
-        Some(level) => Rank { level, is_labelled: true, depth: u32::from(level < 9) },
+        Some(level) => Rank { level, is_labelled: true, depth: u32::from(level < 9), is_in_protocol: true },
         None => Rank::root(label >= Some(9)),
     };
     // A P10 heads the team, and nobody dispatched it.
@@ -116,8 +116,11 @@ fn raise(context: &Context<'_>, link: &Link, breach: &Breach, branch: &[TrackedI
         true => TranscriptAdvice::DoItItself { parent: link.parent_title.clone() },
         false => TranscriptAdvice::DoItItselfOrNest { parent: link.parent_title.clone() },
     };
-    let level =
-        TranscriptLabel::HasLevel { agent: link.parent_title.clone(), level: link.parent_rank.level.max(7) };
+    let agent = link.parent_title.clone();
+    let level = match breach {
+        Breach::TooDeep { .. } => TranscriptLabel::HasDepth { agent, depth: link.parent_rank.depth },
+        _ => TranscriptLabel::HasLevel { agent, level: link.parent_rank.level.max(7) },
+    };
     let goes_on = below.filter_map(|tracked| {
         Some((tracked.origin()?, TranscriptLabel::BranchGoesOn { agent: tracked.title() }))
     });

@@ -24,6 +24,7 @@ pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
         if tracked.has_record_or_state_file()
             || was_cut_off
             || is_the_session
+            || signal.is_dismissal
             || context.log_line(tracked).is_some()
         {
             return None;

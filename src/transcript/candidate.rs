@@ -21,6 +21,8 @@ pub struct Candidate {
 pub enum Provenance {
     /// Any other `*.jsonl`: read only if its records are of a known format.
     Speculative,
+    /// Any other text file, which holds a session of the protocol.
+    Recognised,
     /// It has a transcript's folder or name, or it is included.
     Expected,
     /// It was named: it is always read, and failing to understand it is an error.

@@ -37,13 +37,16 @@ pub fn extract_markers(
     out: &mut Vec<Event>,
 ) {
     let mut repeats = Repeats::default();
-    for found in markers_of(text, protocol) {
-        if !matches!(found.marker, Marker::Dispatch(_) | Marker::Completion { .. }) {
-            let mut event = event_of(found, speaker, origin, false);
-            let (Anchor::Id(content) | Anchor::Words(content)) = &mut event.site.anchor;
-            *content = repeats.distinguish(*content);
-            out.push(event);
+    for mut found in markers_of(text, protocol) {
+        match &mut found.marker {
+            Marker::Dispatch(_) | Marker::Report { from: None, .. } => continue,
+            Marker::Report { is_completion, .. } => *is_completion = false,
+            _ => {}
         }
+        let mut event = event_of(found, speaker, origin, false);
+        let (Anchor::Id(content) | Anchor::Words(content)) = &mut event.site.anchor;
+        *content = repeats.distinguish(*content);
+        out.push(event);
     }
 }
 
@@ -72,14 +75,19 @@ pub fn event_of<C>(found: Found<C>, speaker: &AgentRef, origin: &Origin<'_>, is_
     }
     // Hash the whole line, for its time stamp, and then the marker, because a line can hold two.
     let words = format!("{}\n{}", text.trim(), text.get(span).unwrap_or("").trim());
-    let site = Site { is_fenced, ..origin.site(location, &words) };
+    let site = Site { is_fenced, ..origin.site(location, &[anchor_prefix(&marker), &words].concat()) };
     let mut speaker = speaker.clone();
     let kind = match marker {
         Marker::Signal(signal) => EventKind::Signal(Box::new(signal)),
         Marker::Review(review) => EventKind::Review(Box::new(review)),
         Marker::Rotation { outgoing, is_certain } => EventKind::Rotation { outgoing, is_certain },
-        Marker::Directing => EventKind::Directing,
-        Marker::Completion { from } => {
+        Marker::Succession(succession) => EventKind::Succession(Box::new(succession)),
+        Marker::Narration(narration) => EventKind::Narration(narration),
+        Marker::Assignment { assignment, .. } => EventKind::Assignment(Box::new(assignment)),
+        Marker::DismissAll => EventKind::DismissAll,
+        Marker::Hibernate => EventKind::Hibernate,
+        Marker::Report { from, is_completion: false } => EventKind::Signed(from.unwrap_or_default()),
+        Marker::Report { from, .. } => {
             EventKind::Returned(from.map_or_else(|| speaker.clone(), AgentRef::Named))
         }
         Marker::Dispatch(written) => {
@@ -95,14 +103,29 @@ pub fn event_of<C>(found: Found<C>, speaker: &AgentRef, origin: &Origin<'_>, is_
     Event { speaker, site, kind }
 }
 
-/// The user's `/pua:p9`.
+/// Equal anchors are told apart by counting. These markers share a line with others, and must not change their count,
+/// on which stored fingerprints rest. A P10's tag has always been counted.
+fn anchor_prefix(marker: &Marker) -> &'static str {
+    match marker {
+        Marker::Narration(narration) if narration.level < 10 => "narration ",
+        Marker::Assignment { .. } => "assignment ",
+        Marker::Succession(_) => "succession ",
+        _ => "",
+    }
+}
+
+/// The user's `/pua:p9`, or another request of the plugin.
 pub fn lead_command(
     user_text: &str,
     origin: &Origin<'_>,
     cwd: Option<&str>,
     protocol: &Protocol,
 ) -> Option<Event> {
-    let arguments = text::first_line(protocol.lead_command(user_text)?);
+    let Some(arguments) = protocol.lead_command(user_text).map(text::first_line) else {
+        let (request, words) = (protocol.request(user_text)?, text::first_line(user_text));
+        let site = origin.site(Location::line(origin.path, origin.line).quoting_all(&words), &words);
+        return Some(Event { speaker: AgentRef::Root, site, kind: EventKind::Request(request) });
+    };
     let words = format!("/pua:p9 {arguments}");
     let site = origin.site(Location::line(origin.path, origin.line).quoting_all(&words), &words);
     Some(Event {
@@ -128,7 +151,12 @@ impl Transcript {
                     EventKind::Signal(_)
                         | EventKind::Review(_)
                         | EventKind::Rotation { .. }
-                        | EventKind::Directing
+                        | EventKind::Succession(_)
+                        | EventKind::Narration(_)
+                        | EventKind::Assignment(_)
+                        | EventKind::Signed(_)
+                        | EventKind::DismissAll
+                        | EventKind::Hibernate
                 )
         };
         let line = self

@@ -175,7 +175,7 @@ fn exec_json_shows_words_and_dispatches_but_no_abandonment() {
     ];
     let project = Project::new();
     project.aged("run.jsonl", 3000, lines(&records));
-    project.check(&[]).finds(&[("missing-release", "run.jsonl", 5)]).prints("\"agents\": 2");
+    project.check(&[]).finds(&[("missing-release", "run.jsonl", 5)]).prints("\"agents\": 1");
 }
 
 #[test]

@@ -63,7 +63,7 @@ struct Section {
 struct TimelineRow {
     id: String,
     name: String,
-    level: i32,
+    level: Option<i32>,
     depth: u32,
     bar: Bar,
     /// The number and severity of each of its findings.
@@ -195,7 +195,8 @@ impl Section {
             };
             let pins = findings.iter().filter_map(pin).collect();
             let bar = Bar::new(agent, findings, &axis, &report.settings.zone);
-            let (name, level, depth) = (text::display_name(&agent.name), agent.level, agent.depth);
+            let (name, depth) = (text::display_name(&agent.name), agent.depth);
+            let level = summary.runs_protocol.then_some(agent.level);
             section.rows.push(TimelineRow { id, name, level, depth, bar, pins });
         }
         let path = session.path_unless_titled().map(|path| format!(" · {path}")).unwrap_or_default();

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::nicknames::Usage;
 use super::state::SessionBuilder;
 use crate::model::{AgentRef, AgentState, Site};
 use crate::protocol::name;
@@ -14,7 +15,7 @@ impl SessionBuilder<'_> {
             AgentRef::Id(id) => self.by_id(id, ROOT),
             AgentRef::Named(written) => {
                 let dispatched = match name::declared_level(written) {
-                    Some(_) => self.latest(written),
+                    Some(_) => self.resolve(written, ROOT, Usage::Other),
                     None => self.names.exact(written).last().copied(),
                 };
                 // A lead that nobody dispatched is the root, and so is a speaker with no level.
@@ -70,7 +71,8 @@ impl SessionBuilder<'_> {
             AgentRef::Id(id) => self.by_id(id, speaker),
             AgentRef::Named(written) if site.is_fenced => self.latest(written),
             AgentRef::Named(written) => {
-                Some(self.latest(written).unwrap_or_else(|| self.appear(written, speaker, site)))
+                let known = self.resolve(written, ROOT, Usage::Other);
+                Some(known.unwrap_or_else(|| self.appear(written, speaker, site)))
             }
         };
         if let Some(agent) = agent {

@@ -1,12 +1,16 @@
 //! Replays a transcript's events to build its `Session`.
 //!
-//! `SessionBuilder` holds the state of the replay, and each other file here handles one kind of event.
+//! A `Survey` of all the events comes first, and says whether the protocol is running. `SessionBuilder` then holds the
+//! state of the replay. `names`, `nicknames` and `lookup` say who is who, and each other file handles one kind of event.
 
+mod assignment;
 mod lookup;
 mod names;
+mod nicknames;
 mod review;
 mod rotation;
 mod signal;
 mod state;
 mod teammates;
+mod survey;
 mod work;

@@ -39,6 +39,13 @@ impl Names {
         }
     }
 
+    pub fn add_nickname(&mut self, nickname: &str, id: AgentId) {
+        let ids = &mut self.words.entry(nickname.to_owned()).or_default()[0];
+        if let Err(position) = ids.binary_search(&id) {
+            ids.insert(position, id);
+        }
+    }
+
     pub fn add_undispatched(&mut self, written: &str, id: AgentId) {
         self.undispatched.insert(name::normalise(written), id);
     }
@@ -99,6 +106,7 @@ impl Names {
                 let is_colleague = tier >= 2
                     && name::is_labelled(&word)
                     && own.as_ref().is_some_and(|own| !own.starts_with(&word));
+                let tier = if own.as_ref() == Some(&word) { 0 } else { tier };
                 let ids =
                     &mut self.words.entry(word).or_default()[if is_colleague { TIERS - 1 } else { tier }];
                 if ids.last() != Some(&id) {

@@ -2,51 +2,81 @@
 
 use std::sync::Arc;
 
+use super::nicknames::Usage;
 use super::state::SessionBuilder;
 use crate::base::location::Location;
-use crate::model::{AgentState, Anchor, Site, StepKind};
-use crate::protocol::{Form, Level, Review, Ruling, Subject, name};
-use crate::roster::agent::{AgentId, ROOT};
+use crate::model::{AgentState, Anchor, Evidence, Site, StepKind};
+use crate::protocol::{Form, Level, Outcome, Review, Ruling, Subject, name};
+use crate::roster::agent::{Agent, AgentId, ROOT};
 
 impl SessionBuilder<'_> {
     pub fn review(&mut self, speaker: AgentId, review: &Review, site: &Arc<Site>) {
+        let is_quotation = review.may_be_quoted && self.session.is_of_a_host();
+        if is_quotation && !self.session.runs_protocol {
+            return;
+        }
         let rulings = review.rulings(&self.settings.protocol, &|word| !self.names.exact(word).is_empty());
-        let is_tagged = review.form != Form::Untagged && review.tag_level.is_some();
-        if is_tagged || rulings.iter().any(|ruling| ruling.subject != Subject::Unnamed) {
+        let is_tagged = matches!(review.form, Form::Tagged { .. }) && review.tag_level.is_some();
+        if (is_tagged && (self.session.runs_protocol || site.is_fenced))
+            || rulings.iter().any(|ruling| ruling.subject != Subject::Unnamed && ruling.outcome.is_verdict())
+        {
             self.count_marker(site);
         }
         for ruling in rulings {
             let site = site_of(&ruling, review, site);
-            if ruling.is_acceptance && site.is_fenced {
+            if site.is_fenced && ruling.outcome != Outcome::Rejected {
                 continue;
             }
-            for agent in self.subjects(speaker, &ruling, is_tagged, &site) {
-                if ruling.is_acceptance {
-                    self.accept(speaker, agent, review.tag_level, &site);
-                    if ruling.subject == Subject::Unnamed || self.session.agents[agent].handle().is_empty() {
-                        let step = self.session.agents[agent].steps.len() - 1;
-                        self.unnamed.entry(speaker).or_default().push((agent, step));
-                    }
-                } else if speaker == ROOT
-                    || self.session.agents[speaker].rank.level > self.session.agents[agent].rank.level
-                {
-                    self.step(agent, StepKind::Rejected, &site);
+            for agent in self.subjects(speaker, review, &ruling, &site) {
+                self.rule_on(speaker, agent, review, &ruling, &site);
+            }
+        }
+    }
+
+    fn rule_on(&mut self, speaker: AgentId, id: AgentId, review: &Review, ruling: &Ruling, site: &Arc<Site>) {
+        let agent = &self.session.agents[id];
+        let is_above = speaker == ROOT || self.session.agents[speaker].rank.level > agent.rank.level;
+        match ruling.outcome {
+            Outcome::Accepted if is_repeat(agent, review, ruling) => {}
+            Outcome::Accepted => {
+                let is_uncertain = ruling.subject == Subject::Unnamed || agent.handle().is_empty();
+                self.accept(speaker, id, review.tag_level, site);
+                if is_uncertain {
+                    let step = self.session.agents[id].steps.len() - 1;
+                    self.unnamed.entry(speaker).or_default().push((id, step));
                 }
             }
+            Outcome::Rejected if is_above => {
+                self.step(id, StepKind::Rejected, site);
+                self.announce_again(id);
+            }
+            Outcome::Deferred if is_above => self.session.agents[id].is_held = true,
+            Outcome::Unclear => {
+                let unclear = (id, agent.steps.len(), site.clone());
+                self.unclear.entry(speaker).or_default().push(unclear);
+            }
+            Outcome::Rejected | Outcome::Deferred => {}
         }
     }
 
     fn subjects(
         &mut self,
         speaker: AgentId,
+        review: &Review,
         ruling: &Ruling,
-        is_tagged: bool,
         site: &Arc<Site>,
     ) -> Vec<AgentId> {
+        let is_acceptance = ruling.outcome == Outcome::Accepted;
         if let Subject::Named(written) = &ruling.subject {
-            let known = self.latest(written);
-            let agent = known.or_else(|| ruling.is_acceptance.then(|| self.appear(written, speaker, site)));
+            // A sentence that only mentions an agent is too little to say who it is.
+            let is_passing = review.form == Form::Untagged && !ruling.outcome.is_verdict();
+            let known = self.resolve(written, speaker, if is_passing { Usage::Other } else { Usage::Review });
+            let agent = known.or_else(|| is_acceptance.then(|| self.appear(written, speaker, site)));
             return agent.into_iter().inspect(|agent| self.add_alias(*agent, written)).collect();
+        }
+        // `验收通过` alone is everyday Chinese, and a script may print `[P9 验收] PASS`.
+        if !self.session.runs_protocol && (review.form != Form::Untagged || self.session.markers == 0) {
+            return Vec::new();
         }
         let except = match &ruling.subject {
             Subject::Everyone { except } => {
@@ -70,23 +100,28 @@ impl SessionBuilder<'_> {
                 .clone()
                 .filter(|id| !except.contains(id))
                 .filter(|id| agents[*id].rank.is_labelled && agents[*id].rank.level == 8)
+                .filter(|id| has_work_to_review(&agents[*id]))
                 .collect();
             if !owners.is_empty() || !except.is_empty() || self.labelled.contains_key(&8) {
                 return owners;
             }
         }
-        // `验收通过` alone is everyday Chinese. It counts only in a session that has other signs of the protocol.
-        if !is_tagged && self.labelled.is_empty() && self.session.markers == 0 {
-            return Vec::new();
-        }
         if let Some(agent) = self.returned_last.get(&speaker) {
             return vec![*agent];
         }
+        let unreleased_owner = unreleased.clone().any(|id| !agents[id].is_lookup);
         let has_released_all = unreleased.next().is_none() && (1..agents.len()).rev().any(|id| is_own(&id));
         let unanswered =
             self.unnamed.get(&speaker).and_then(|pending| pending.last()).map(|(agent, _)| *agent);
-        let unknown = unanswered
-            .or_else(|| (ruling.is_acceptance && !has_released_all).then(|| self.appear("", speaker, site)));
+        // With no agent in view, the words have to say that there is one, and in a file that was only found they
+        // are not enough.
+        let has_agent = self.has_team
+            || unreleased_owner
+            || (!self.session.transcript.is_found_by_content
+                && agents.len() == 1
+                && review.is_of_a_delivery(&self.settings.protocol));
+        let is_new = is_acceptance && has_agent && !has_released_all;
+        let unknown = unanswered.or_else(|| is_new.then(|| self.appear("", speaker, site)));
         unknown.into_iter().collect()
     }
 
@@ -107,6 +142,7 @@ impl SessionBuilder<'_> {
         };
         self.step(id, StepKind::Accepted, site).owes_signal = is_lead && speaker != id;
         let agent = &mut self.session.agents[id];
+        agent.is_held = false;
         if agent.state == AgentState::Running && speaker != id {
             agent.state = AgentState::Returned;
             if !agent.handle().is_empty() {
@@ -114,6 +150,24 @@ impl SessionBuilder<'_> {
             }
         }
     }
+}
+
+/// A summary says again that an agent passed, when a signal has answered that and no work has come back since.
+fn is_repeat(agent: &Agent, review: &Review, ruling: &Ruling) -> bool {
+    let is_summary = match ruling.subject {
+        Subject::Named(_) => review.form == Form::Untagged && review.tag_level.is_some(),
+        _ => true,
+    };
+    let is_reassigned = agent.steps.last().is_some_and(|step| step.kind == StepKind::Reassigned);
+    agent.is_hibernating || (is_reassigned && (is_summary || agent.dispatch.evidence != Evidence::None))
+}
+
+/// Where returns are recorded, "all" leaves out an agent that is still at work or that another has replaced.
+fn has_work_to_review(agent: &Agent) -> bool {
+    agent.dispatch.evidence == Evidence::None
+        || (agent.state != AgentState::Running
+            && !agent.may_share_signal
+            && agent.steps.last().is_some_and(|step| step.kind != StepKind::Rejected))
 }
 
 /// The site of the name that the ruling is about, which may be in a row further down.

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::nicknames::Usage;
 use super::state::SessionBuilder;
-use crate::model::{AgentRef, AgentState, Site};
-use crate::protocol::{Signal, SignalKind, name};
+use crate::model::{AgentRef, AgentState, Site, StepKind};
+use crate::protocol::{Signal, SignalKind, Succession, name};
 use crate::roster::agent::{AgentId, ROOT};
 use crate::roster::session::Rotation;
 
@@ -70,6 +71,14 @@ impl SessionBuilder<'_> {
             .filter(|id| self.is_in_team(*id, outgoing, written))
             .collect();
         self.rotations.counted.extend(&live);
+        let has_rivals = outgoing == ROOT && self.rotations.named_leads.len() > 1;
+        let is_unattributed = |id: &AgentId| {
+            let agent = &agents[*id];
+            name::bare_level(&agent.dispatch.name).is_some()
+                || (has_rivals && agent.lead.is_none() && !agent.is_dispatched)
+        };
+        let unattributed = live.iter().copied().filter(is_unattributed).collect();
+        let is_announced = is_announced && (self.has_team || !self.session.transcript.is_found_by_content);
         let name = if outgoing == ROOT { written.to_owned() } else { agents[outgoing].handle() };
         let position = self.session.rotations.len();
         self.rotations.open.insert(outgoing, position);
@@ -80,6 +89,7 @@ impl SessionBuilder<'_> {
             site: site.clone(),
             cascade: None,
             is_announced_only: is_announced,
+            unattributed,
             shows_team: false,
             survivors: live,
         });
@@ -97,18 +107,76 @@ impl SessionBuilder<'_> {
         let speaks_as_lead =
             matches!(who, AgentRef::Named(written) if name::declared_level(written) == Some(9));
         if !is_certain && (self.session.agents[speaker].rank.level < 10 || speaks_as_lead) {
+            if *who == AgentRef::Root {
+                self.succession(speaker, Succession { outgoing, newcomer: None }, site);
+            }
             return;
         }
         self.count_marker(site);
-        let written = outgoing.as_deref().unwrap_or("p9-current");
+        self.rotate_out(speaker, outgoing.as_deref(), true, site);
+    }
+
+    pub fn succession(&mut self, speaker: AgentId, succession: Succession, site: &Arc<Site>) {
+        if !self.session.runs_protocol || self.session.agents[speaker].rank.level < 9 {
+            return;
+        }
+        if let Some(newcomer) = succession.newcomer.as_deref().map(name::normalise) {
+            let has_team = |lead: AgentId| self.recent().any(|id| self.session.agents[id].parent == lead);
+            let dispatched = self.names.exact(&newcomer).last().copied();
+            let is_known = dispatched.map_or(self.rotations.named_leads.contains(&newcomer), has_team);
+            // Just dispatched, and so the latest P9: the one that goes must not be taken for it.
+            if is_known || (dispatched.is_some() && succession.outgoing.is_none()) {
+                return;
+            }
+        }
+        self.rotate_out(speaker, succession.outgoing.as_deref(), self.has_team, site);
+    }
+
+    fn rotate_out(&mut self, speaker: AgentId, outgoing: Option<&str>, is_announced: bool, site: &Arc<Site>) {
+        let written = outgoing.unwrap_or("p9-current");
         let lead = match is_current_lead(written) && self.names.exact(written).is_empty() {
             true => self.current_lead(speaker, &[]),
-            false => Some(
-                self.latest(written).filter(|lead| self.session.agents[*lead].is_dispatched).unwrap_or(ROOT),
-            ),
+            false => {
+                let lead = self.resolve(written, ROOT, Usage::Review);
+                Some(lead.filter(|lead| self.session.agents[*lead].is_dispatched).unwrap_or(ROOT))
+            }
         };
-        if let Some(lead) = lead {
-            self.rotate(lead, written, true, site);
+        // A later line may tell of a rotation again, when the next lead has a team of its own.
+        let is_retold = !is_current_lead(written) && !self.rotations.gone.insert(name::normalise(written));
+        if let Some(lead) = lead.filter(|lead| !is_retold || self.rotations.open.contains_key(lead)) {
+            self.rotate(lead, written, is_announced, site);
+        }
+    }
+
+    /// A P9 is dispatched in the place of one that was stopped, or with a prompt that says whom it follows.
+    pub fn new_lead(&mut self, id: AgentId, site: &Arc<Site>) {
+        let agents = &self.session.agents;
+        if !(agents[id].rank.is_labelled && agents[id].rank.level == 9) {
+            return;
+        }
+        let is_rival = |other: &AgentId| {
+            let agent = &agents[*other];
+            *other != id && agent.is_dispatched && agent.rank == agents[id].rank && !agent.is_torn_down()
+        };
+        let rivals: Vec<_> = self.recent().filter(is_rival).collect();
+        let is_stopped =
+            |other: &&AgentId| agents[**other].released_by().is_some_and(|it| it.kind == StepKind::Stopped);
+        let only = rivals.first().filter(|_| rivals.len() == 1 && agents[id].dispatch.briefing.is_succession);
+        if let Some(&outgoing) = rivals.iter().rfind(is_stopped).or(only) {
+            self.rotate(outgoing, "", false, site);
+        }
+    }
+
+    /// The user sends the lead on to another project.
+    pub fn move_lead(&mut self, site: &Arc<Site>) {
+        if self.session.agents[ROOT].acts_as_lead && !self.survey.has_director {
+            self.rotate(ROOT, "p9-current", false, site);
+        }
+    }
+
+    pub fn note_cascade_of_all(&mut self) {
+        for position in std::mem::take(&mut self.rotations.uncascaded).into_values().flatten() {
+            self.session.rotations[position].is_announced_only = false;
         }
     }
 
@@ -117,6 +185,7 @@ impl SessionBuilder<'_> {
         let agent = &self.session.agents[target];
         let is_own_team = agent.is_dispatched || (agent.rank.is_labelled && agent.rank.level < 9);
         let (outgoing, written) = (if is_own_team { target } else { ROOT }, agent.handle());
+        self.rotations.gone.insert(name::normalise(&written));
         if !site.is_fenced {
             let words = |reason: &String| {
                 reason.contains("换届") || reason.contains("轮换") || reason.to_lowercase().contains("rotat")
@@ -138,7 +207,7 @@ impl SessionBuilder<'_> {
         }
         for written in &signal.descendants {
             let is_glob = written.contains('*');
-            let named = if is_glob { self.glob_matches(written) } else { self.named(written) };
+            let named = if is_glob { self.glob_matches(written) } else { self.named(written, outgoing) };
             let is_ours = |id: &AgentId| {
                 let is_in_no_team = self.lead_of(*id).is_none() && self.session.agents[*id].rank.level < 9;
                 let is_of_root = outgoing == ROOT || self.session.agents[outgoing].rank.level >= 9;
@@ -158,13 +227,16 @@ impl SessionBuilder<'_> {
     }
 
     pub fn lead_command(&mut self, arguments: String, cwd: Option<String>, site: &Arc<Site>) {
-        if let Some((earlier, earlier_cwd)) = self.rotations.last_command.take() {
-            let has_moved = cwd.is_some() && earlier_cwd.is_some() && cwd != earlier_cwd;
-            let is_same = earlier.eq_ignore_ascii_case(&arguments)
-                || earlier.split_whitespace().any(|word| word.eq_ignore_ascii_case(&arguments));
-            if has_moved || (!is_same && self.settings.protocol.names_a_project(&arguments)) {
-                self.rotate(ROOT, "p9-current", false, site);
-            }
+        let protocol = &self.settings.protocol;
+        let (earlier, earlier_cwd) = self.rotations.last_command.take().unwrap_or_default();
+        let has_moved = cwd.is_some() && earlier_cwd.is_some() && cwd != earlier_cwd;
+        let is_same = earlier.eq_ignore_ascii_case(&arguments)
+            || earlier.split_whitespace().any(|word| word.eq_ignore_ascii_case(&arguments));
+        let is_elsewhere =
+            !is_same && (protocol.names_a_project(&arguments) || protocol.asks_to_move(&arguments));
+        if std::mem::replace(&mut self.session.agents[ROOT].acts_as_lead, true) && (has_moved || is_elsewhere)
+        {
+            self.rotate(ROOT, "p9-current", false, site);
         }
         self.rotations.last_command = Some((arguments, cwd));
     }
@@ -181,7 +253,13 @@ impl SessionBuilder<'_> {
             .known_agents()
             .any(|(_, agent)| agent.parent == ROOT && !(agent.rank.is_labelled && agent.rank.level >= 9));
         for rotation in &mut self.session.rotations {
-            rotation.survivors.retain(|id| agents[*id].state != AgentState::Released);
+            // Once some of them are released, the rest may be the other lead's.
+            let is_released = |id: &AgentId| agents[*id].state == AgentState::Released;
+            let was_sorted = rotation.cascade.is_some() || rotation.survivors.iter().any(is_released);
+            let unattributed: FxHashSet<_> = rotation.unattributed.iter().filter(|_| was_sorted).collect();
+            rotation
+                .survivors
+                .retain(|id| !is_released(id) && !agents[*id].is_hibernating && !unattributed.contains(id));
             rotation.shows_team =
                 root_has_team || (rotation.outgoing != ROOT && parents.contains(&rotation.outgoing));
         }

@@ -4,12 +4,16 @@ use std::sync::Arc;
 
 use globset::GlobBuilder;
 
+use super::nicknames::{Usage, own_names};
 use super::rotation::is_current_lead;
 use super::state::SessionBuilder;
 use crate::model::{AgentState, Site, StepKind};
 use crate::protocol::{Signal, SignalKind, name};
-use crate::roster::agent::{AgentId, ROOT};
+use crate::roster::agent::{Agent, AgentId, ROOT};
 use crate::roster::session::Incident;
+
+/// The reason that the plugin itself logs for it.
+const DISMISSED: &str = "teardown_all";
 
 impl SessionBuilder<'_> {
     pub fn signal(&mut self, speaker: AgentId, signal: Signal, site: &Arc<Site>) {
@@ -64,8 +68,11 @@ impl SessionBuilder<'_> {
                 .into_iter()
                 .filter(|lead| *lead != ROOT)
                 .collect(),
-            false => self.named(target),
+            false => self.named(target, speaker),
         };
+        if !target.contains('*') {
+            self.allow_for_wrong_guess(speaker, agents.last().copied());
+        }
         if agents.is_empty() && !target.contains('*') && !site.is_fenced {
             let is_lead = name::declared_level(target).is_some_and(|level| level >= 9);
             let earlier = self.names.undispatched(target);
@@ -87,6 +94,7 @@ impl SessionBuilder<'_> {
             self.add_alias(agent, if target.contains('*') { "" } else { target });
             if signal.kind == SignalKind::Reassign {
                 self.reassign(agent, site);
+                self.announce_again(agent);
                 continue;
             }
             let rank = self.session.agents[agent].rank;
@@ -101,8 +109,69 @@ impl SessionBuilder<'_> {
         true
     }
 
+    /// Who is who may be a guess, and a guess must not raise a finding. So a signal that finds no acceptance to answer
+    /// answers a guessed one, and a nameless agent may be the same worker as its target, under an earlier or later call.
+    fn allow_for_wrong_guess(&mut self, speaker: AgentId, target: Option<AgentId>) {
+        let (recent, agents) = (self.recent(), &mut self.session.agents);
+        let target = target.filter(|id| agents[*id].is_dispatched || !self.survey.has_nicknames);
+        if target.is_none_or(|id| !agents[id].is_owed_a_signal() && !agents[id].has_had_signal()) {
+            let is_guessed = |id: &AgentId| agents[*id].is_name_guessed && agents[*id].is_owed_a_signal();
+            if let Some(id) = recent.clone().find(is_guessed) {
+                agents[id].may_share_signal = true;
+                agents[id]
+                    .steps
+                    .iter_mut()
+                    .rev()
+                    .take_while(|step| step.owes_signal)
+                    .for_each(|step| step.owes_signal = false);
+            }
+        }
+        for id in recent.filter(|id| Some(*id) != target) {
+            let agent = &agents[id];
+            let could_be_meant = match target {
+                None => agent.parent == speaker,
+                Some(target) => {
+                    agent.parent == agents[target].parent
+                        && agent.expected_name.is_none()
+                        && agent.nicknames.is_empty()
+                        && !overlap(agent, &agents[target])
+                }
+            };
+            agents[id].may_share_signal |= could_be_meant && own_names(agent).next().is_none();
+        }
+    }
+
+    /// `[PUA TEARDOWN-ALL]`.
+    pub fn dismiss_all(&mut self, speaker: AgentId, site: &Arc<Site>) {
+        self.count_marker(site);
+        let signal = Signal {
+            kind: SignalKind::Cascade,
+            targets: Vec::new(),
+            descendants: Vec::new(),
+            reason: Some(DISMISSED.to_owned()),
+            next_task: None,
+            faults: Vec::new(),
+        };
+        let everyone = self.glob_matches("*").into_iter().filter(|id| self.may_release(speaker, *id));
+        everyone.collect::<Vec<_>>().into_iter().for_each(|id| self.tear_down(id, &signal, site));
+        self.note_cascade_of_all();
+    }
+
+    /// Answers the acceptances of the speaker's team, and releases nobody.
+    pub fn hibernate(&mut self, speaker: AgentId) {
+        for id in self.recent() {
+            if self.may_release(speaker, id) && id != speaker {
+                let agent = &mut self.session.agents[id];
+                agent.is_hibernating = true;
+                let since_work = agent.steps.iter_mut().rev().take_while(|step| !step.is_new_work());
+                since_work.for_each(|step| step.owes_signal = false);
+            }
+        }
+    }
+
     /// Every match that is not yet torn down, or else the latest.
-    pub fn named(&mut self, written: &str) -> Vec<AgentId> {
+    pub fn named(&mut self, written: &str, above: AgentId) -> Vec<AgentId> {
+        self.resolve(written, above, Usage::Signal);
         let mut agents = match name::bare_level(written) {
             Some(_) => self.latest(written).into_iter().collect(),
             None => self.names.matches(written, &self.session.agents),
@@ -169,5 +238,16 @@ impl SessionBuilder<'_> {
         let step = self.step(id, StepKind::TornDown, site);
         (step.reason, step.is_cascade) =
             (signal.reason.as_deref().map(Arc::from), signal.kind == SignalKind::Cascade);
+        step.is_dismissal = signal.targets.is_empty() && signal.descendants.is_empty();
     }
+}
+
+/// Whether two agents were at work at the same time, and so are two workers.
+fn overlap(one: &Agent, other: &Agent) -> bool {
+    let span = |agent: &Agent| {
+        let first = |kind| agent.steps.iter().take(8).find(|step| step.kind == kind).map(|step| step.order);
+        (first(StepKind::Dispatched).unwrap_or(u32::MAX), first(StepKind::Returned).unwrap_or(u32::MAX))
+    };
+    let (one, other) = (span(one), span(other));
+    one.0 < other.1 && other.0 < one.1
 }

@@ -1,19 +1,20 @@
 //! `SessionBuilder`: the state of the replay, and the loop over the events.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use rustc_hash::FxHashSet;
 
 use super::names::Names;
+use super::survey::Survey;
 use crate::base::fingerprint::Repeats;
 use crate::base::time::Time;
 use crate::model::{
     AgentRef, AgentState, Anchor, Dispatch, Event, EventKind, Settings, Site, StepKind, Transcript,
     UnlinkedAgent,
 };
-use crate::protocol::name;
+use crate::protocol::{Request, name};
 use crate::roster::agent::{Agent, AgentId, ROOT, Step};
 use crate::roster::rank::Rank;
 use crate::roster::session::{Incident, Session};
@@ -21,7 +22,14 @@ use crate::roster::session::{Incident, Session};
 pub struct SessionBuilder<'a> {
     pub settings: &'a Settings,
     pub session: Session,
+    pub survey: Survey,
     pub names: Names,
+    /// By parent: the names that it has announced and not yet dispatched.
+    pub announced: FxHashMap<AgentId, VecDeque<String>>,
+    /// A line has shown that the lead has agents, with names or without.
+    pub has_team: bool,
+    /// By speaker: the reviews that gave no verdict, each with how many steps its agent had then.
+    pub unclear: FxHashMap<AgentId, Vec<(AgentId, usize, Arc<Site>)>>,
     pub rotations: Rotations,
     /// The agents that no signal has torn down.
     pub not_torn_down: BTreeSet<AgentId>,
@@ -38,13 +46,19 @@ pub struct SessionBuilder<'a> {
 impl Session {
     pub fn build(mut transcript: Transcript, key: String, settings: &Settings) -> Self {
         let events = std::mem::take(&mut transcript.events);
-        let root = Agent::new(Dispatch::default(), ROOT, Rank::root(events.iter().any(shows_a_director)));
+        let survey = Survey::of(&events, &settings.protocol);
+        let rank = match survey.starts_director {
+            true => Rank::above_director(),
+            false => Rank { is_in_protocol: survey.runs_protocol, ..Rank::root(survey.has_director) },
+        };
+        let root = Agent::new(Dispatch::default(), ROOT, rank);
         let session = Self {
             transcript,
             key,
             file_time: None,
             is_selected: true,
             unselected_forks: Vec::new(),
+            runs_protocol: survey.runs_protocol,
             agents: vec![root],
             rotations: Vec::new(),
             incidents: Vec::new(),
@@ -55,7 +69,11 @@ impl Session {
         let mut builder = SessionBuilder {
             settings,
             session,
+            survey,
             names: Names::default(),
+            announced: FxHashMap::default(),
+            has_team: false,
+            unclear: FxHashMap::default(),
             rotations: Rotations::default(),
             not_torn_down: BTreeSet::new(),
             labelled: FxHashMap::default(),
@@ -77,34 +95,18 @@ impl Session {
     }
 }
 
-/// The root is a P10 if it says so, or dispatches a P9.
-fn shows_a_director(event: &Event) -> bool {
-    let speaker = match &event.speaker {
-        AgentRef::Root => None,
-        AgentRef::Named(speaker) => name::declared_level(speaker),
-        AgentRef::Id(_) => return false,
-    };
-    let says_so = match &event.kind {
-        EventKind::Directing => true,
-        EventKind::Dispatch(dispatch) => level_of_dispatch(dispatch) == Some(9),
-        _ => false,
-    };
-    !event.site.is_fenced && (speaker == Some(10) || (says_so && speaker.is_none_or(|level| level >= 9)))
-}
-
-pub fn level_of_dispatch(dispatch: &Dispatch) -> Option<name::Level> {
-    name::declared_level_of(
-        if dispatch.name.is_empty() { &dispatch.id } else { &dispatch.name },
-        &dispatch.kind,
-        &dispatch.description,
-    )
-}
-
 impl SessionBuilder<'_> {
     fn take(&mut self, Event { speaker: who, site, kind }: Event) {
         let site = Arc::new(site);
         if site.is_fenced
-            && !matches!(kind, EventKind::Signal(_) | EventKind::Review(_) | EventKind::Returned(_))
+            && !matches!(
+                kind,
+                EventKind::Signal(_)
+                    | EventKind::Review(_)
+                    | EventKind::Returned(_)
+                    | EventKind::DismissAll
+                    | EventKind::Hibernate
+            )
         {
             if let EventKind::Dispatch(dispatch) = kind {
                 self.count_marker(&site);
@@ -153,7 +155,14 @@ impl SessionBuilder<'_> {
             EventKind::Rotation { outgoing, is_certain } => {
                 self.rotation_words(speaker, &who, outgoing, is_certain, &site)
             }
-            EventKind::Directing => self.count_marker(&site),
+            EventKind::Succession(succession) => self.succession(speaker, *succession, &site),
+            EventKind::Narration(narration) => self.narration(speaker, narration, &site),
+            EventKind::Assignment(assignment) => self.assignment(speaker, &who, *assignment, &site),
+            EventKind::Signed(written) => self.signed(speaker, &written),
+            EventKind::DismissAll => self.dismiss_all(speaker, &site),
+            EventKind::Hibernate | EventKind::Request(Request::DismissAll) => self.hibernate(speaker),
+            EventKind::Request(Request::Move) => self.move_lead(&site),
+            EventKind::Request(Request::Director | Request::Plugin) => {}
             EventKind::LeadCommand { arguments, cwd } => self.lead_command(arguments, cwd, &site),
             EventKind::OverBudget { bytes, is_total } => {
                 self.session.incidents.push(Incident::OverBudget { site, agent: speaker, bytes, is_total });
@@ -174,9 +183,15 @@ impl SessionBuilder<'_> {
     }
 
     pub fn add(&mut self, dispatch: Dispatch, parent: AgentId) -> AgentId {
-        let (id, rank) =
-            (self.session.agents.len(), self.session.agents[parent].rank.child(level_of_dispatch(&dispatch)));
-        self.session.agents.push(Agent::new(dispatch, parent, rank));
+        let (id, above) = (self.session.agents.len(), self.session.agents[parent].rank);
+        // An agent may borrow the tags of those above it, which must not make its dispatch a fault.
+        let by_tags = self.survey.level_by_tags(&dispatch).filter(|level| *level < above.level);
+        let rank = above.child(self.survey.level_of(&dispatch).or(by_tags));
+        let is_unbriefed = self.survey.briefs_owners && rank.level == 8 && !dispatch.briefing.loads_protocol;
+        let is_lookup = self.session.runs_protocol
+            && !rank.is_labelled
+            && (is_unbriefed || self.settings.protocol.is_lookup(&dispatch.kind, &dispatch.description));
+        self.session.agents.push(Agent { is_lookup, ..Agent::new(dispatch, parent, rank) });
         self.not_torn_down.insert(id);
         id
     }
@@ -189,6 +204,7 @@ impl SessionBuilder<'_> {
             owes_signal: false,
             reason: None,
             is_cascade: false,
+            is_dismissal: false,
         };
         let steps = &mut self.session.agents[agent].steps;
         steps.reserve_exact(usize::from(steps.len() < 4));
@@ -228,6 +244,10 @@ pub struct Rotations {
     pub counted: FxHashSet<AgentId>,
     /// By outgoing P9: its rotations that no cascade has followed.
     pub uncascaded: FxHashMap<AgentId, Vec<usize>>,
+    /// The P9s that assignment lines have named.
+    pub named_leads: FxHashSet<String>,
+    /// The names of those that were rotated out.
+    pub gone: FxHashSet<String>,
     pub last_command: Option<(String, Option<String>)>,
 }
 

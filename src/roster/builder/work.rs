@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::state::{SessionBuilder, level_of_dispatch};
+use super::nicknames::RECENT;
+use super::state::SessionBuilder;
 use crate::model::{AgentRef, AgentState, Dispatch, Site, StepKind};
 use crate::protocol::name;
 use crate::roster::agent::{AgentId, ROOT};
@@ -29,6 +30,11 @@ impl SessionBuilder<'_> {
                 && !known.is_torn_down()
                 && known.parent == parent
         });
+        let namesake = name::opening_name(&dispatch.description)
+            .or(Some(&*dispatch.name))
+            .filter(|own| name::is_labelled(own) && !dispatch.call.is_empty())
+            .and_then(|own| self.latest(own));
+        namesake.into_iter().for_each(|namesake| self.supersede(namesake));
         let id = earlier.unwrap_or_else(|| self.add(dispatch.clone(), parent));
         let agent = &mut self.session.agents[id];
         (agent.is_dispatched, agent.in_flight, agent.dispatch) = (true, dispatch.is_awaited, dispatch);
@@ -37,10 +43,17 @@ impl SessionBuilder<'_> {
                 .then(|| name::normalise(lead));
         }
         if agent.rank.is_labelled {
-            self.labelled.entry(agent.rank.level).or_default().push(id);
+            let labelled = self.labelled.entry(agent.rank.level).or_default();
+            if !labelled.iter().rev().take(RECENT).any(|known| *known == id) {
+                labelled.push(id);
+            }
         }
         self.names.add_dispatched(id, agent);
         self.take_up_work(id, StepKind::Dispatched, site);
+        if self.session.runs_protocol {
+            self.expect_name(id);
+            self.new_lead(id, site);
+        }
     }
 
     /// The agent that a dispatch resumes: by its id, or in text by a name that is not yet released.
@@ -54,7 +67,7 @@ impl SessionBuilder<'_> {
             *self.names.exact(if dispatch.name.is_empty() { &dispatch.id } else { &dispatch.name }).last()?;
         // Reusing a name must not hide a dispatch that breaks R5.
         let is_allowed = agents[agent].parent == parent
-            || agents[parent].rank.breach(level_of_dispatch(dispatch), self.settings.max_depth).is_none();
+            || agents[parent].rank.breach(self.survey.level_of(dispatch), self.settings.max_depth).is_none();
         (agents[agent].state != AgentState::Released && is_allowed).then_some(agent)
     }
 
@@ -62,6 +75,7 @@ impl SessionBuilder<'_> {
         self.step(id, kind, site);
         self.note_activity(id, site.time);
         let agent = &mut self.session.agents[id];
+        (agent.is_held, agent.is_hibernating) = (false, false);
         if agent.is_torn_down() {
             agent.active_after_release = true;
         } else {
@@ -88,8 +102,10 @@ impl SessionBuilder<'_> {
         let agent = &mut self.session.agents[id];
         (agent.in_flight, agent.active_after_release) = (false, false);
         if agent.state == AgentState::Running {
-            agent.state = AgentState::Returned;
-            self.returned_last.insert(agent.parent, id);
+            (agent.state, agent.is_held) = (AgentState::Returned, false);
+            if !agent.is_lookup {
+                self.returned_last.insert(agent.parent, id);
+            }
             self.step(id, StepKind::Returned, site);
         }
     }

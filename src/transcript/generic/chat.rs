@@ -228,13 +228,15 @@ impl<'a> Chat<'a> {
             return self.say(speaker, &body.text(), at, buffer);
         }
         let is_background = is_yes(arguments.first_of(["background", "run_in_background"]));
+        let prompt = arguments.first_of(["prompt", "task", "message"]);
         let is_answered = !is_background && !id.is_empty();
         let dispatch = Dispatch {
             call: id.clone(),
             name: short(arguments.first_of(["agent_id", "name", "agent", "agent_name", "task_name"])),
             kind: short(arguments.first_of(["subagent_type", "agent_type"])),
             description: short(arguments.get("description")),
-            prompt: short(arguments.first_of(["prompt", "task", "message"])),
+            prompt: short(prompt),
+            briefing: self.settings.protocol.briefing(&prompt.text()),
             is_background,
             is_awaited: is_answered,
             evidence: if is_answered { Evidence::Full } else { Evidence::None },

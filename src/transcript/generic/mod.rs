@@ -54,7 +54,10 @@ fn read(files: &[SessionFile], settings: &Settings) -> Option<Transcript> {
     let is_protocol_event = |event: &Event| {
         !matches!(
             event.kind,
-            EventKind::Active { .. } | EventKind::OverBudget { .. } | EventKind::LeadCommand { .. }
+            EventKind::Active { .. }
+                | EventKind::OverBudget { .. }
+                | EventKind::LeadCommand { .. }
+                | EventKind::Request(_)
         )
     };
     let is_expected =

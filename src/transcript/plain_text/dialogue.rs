@@ -120,7 +120,7 @@ impl<'a> Dialogue<'a> {
                 }
             }
             Voice::Other => {
-                self.scanner.skip_line(if line.speaker.is_some() { "" } else { text });
+                self.scanner.skip_line(&line);
                 self.collect();
                 if !self.scanner.is_in_fence()
                     && !self.is_thinking
@@ -215,7 +215,7 @@ impl<'a> Dialogue<'a> {
                 .is_some_and(|lines| lines.contains(&line))
         };
         self.events.retain(|event| {
-            matches!(event.kind, EventKind::LeadCommand { .. })
+            matches!(event.kind, EventKind::LeadCommand { .. } | EventKind::Request(_))
                 || !event.site.location.line.is_some_and(is_from_user)
         });
     }

@@ -5,6 +5,7 @@
 mod colours;
 mod dialogue;
 mod layout;
+mod recognise;
 mod specstory;
 
 use std::io;
@@ -12,10 +13,12 @@ use std::ops::ControlFlow;
 
 pub use self::dialogue::Dialogue;
 pub use self::layout::TextLayout;
+pub use self::recognise::is_session;
 
 use self::colours::strip_colours;
 use self::layout::Plain;
 use self::specstory::SpecStory;
+use super::candidate::{Candidate, Provenance};
 use super::session_file::MAX_EVENTS;
 use crate::input::{self, LineDecoder, Source};
 use crate::messages::{Action, Error, FormatName, InputFault};
@@ -25,8 +28,10 @@ use crate::protocol::{MAX_GAP, Protocol};
 /// Recognises a host's own layout from the start of a file.
 pub type FindLayout = fn(&str, &Protocol) -> Option<Box<dyn TextLayout>>;
 
-pub fn read(source: &Source, settings: &Settings, host_layout: FindLayout) -> Transcript {
+pub fn read(candidate: &Candidate, settings: &Settings, host_layout: FindLayout) -> Transcript {
+    let source = &candidate.source;
     let mut transcript = Transcript::new(FormatName::Text, source.path.clone());
+    transcript.is_found_by_content = candidate.provenance == Provenance::Recognised;
     let mut dialogue = Dialogue::new(&source.path, settings);
     if let Err(cause) = read_lines(source, settings, host_layout, &mut dialogue, &mut transcript) {
         transcript.problems.push(Error::io(Action::Read, &source.path, cause));

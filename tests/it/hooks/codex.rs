@@ -138,7 +138,7 @@ fn a_dispatch_too_deep_is_denied_unless_the_root_is_a_director() {
     session.spawn(ROOT, "/root/plan");
     is_silent(session.ask("t-plan", "build"));
     session.spawn("t-plan", "/root/plan/build");
-    let reply = session.ask("t-build", "look").exits(0).prints("2 deep").json();
+    let reply = session.ask("t-build", "look").exits(0).prints("3 deep, and max-depth is 2").json();
     assert_eq!(reply["hookSpecificOutput"]["permissionDecision"], "deny");
     session.says("[P10-PLAN] Two teams.");
     is_silent(session.ask("t-build", "look"));

@@ -36,7 +36,7 @@ fn a_director_or_the_configuration_allows_more() {
     let session = Session::new(&project, "s1");
     session.describe("a1", "Plan", None);
     session.describe("a2", "Build", Some("a1"));
-    is_denied(ask(&session, Some("a2"), "Look"), "2 deep");
+    is_denied(ask(&session, Some("a2"), "Look"), "3 deep, and max-depth is 2");
     for allowing in ["max-depth = 3", "[rules]\nrecursive-dispatch = \"off\""] {
         project.file("teardown.toml", allowing);
         is_silent(ask(&session, Some("a2"), "Look"));

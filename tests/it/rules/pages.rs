@@ -52,5 +52,5 @@ fn each_example_breaks_its_rule_alone_and_its_remedy_is_clean() {
         assert_eq!(is_left, sections[4].1.trim_start().starts_with("None"), "the fix of {rule}");
         pages += 1;
     }
-    assert_eq!(pages, 20);
+    assert_eq!(pages, 21);
 }

@@ -16,7 +16,7 @@ pub const STREAM_JSON_NAME: FormatName = FormatName::Proper { name: "Claude Code
 
 pub struct FileReader<'a> {
     file: &'a SessionFile,
-    settings: &'a Settings,
+    pub settings: &'a Settings,
     /// The first is the file's own agent, or the root.
     pub agents: Vec<AgentReader<'a>>,
     /// Which inline agent an agent id, a call or a record's uuid belongs to.

@@ -73,6 +73,7 @@ impl FileReader<'_> {
                 kind: kind.text().into_owned(),
                 description: text::first_line(&description.text()),
                 prompt: text::first_line(&prompt.text()),
+                briefing: self.settings.protocol.briefing(&prompt.text()),
                 is_background: background.is_true(),
                 is_awaited: !background.is_true(),
                 evidence: Evidence::Partial,

@@ -47,6 +47,7 @@ impl AgentReader<'_> {
             kind: text::first_line(&kind.text()),
             description: text::first_line(&description.text()),
             prompt: text::first_line(&prompt),
+            briefing: self.settings.protocol.briefing(&prompt),
             is_background: background.is_true(),
             is_awaited: !background.is_true(),
             evidence: Evidence::Partial,

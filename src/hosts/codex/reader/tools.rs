@@ -69,6 +69,7 @@ impl RolloutReader<'_> {
             name,
             kind: text::first_line(&arguments.get("agent_type").text()),
             prompt: if is_first_version { text::first_line(body) } else { String::new() },
+            briefing: self.settings.protocol.briefing(body),
             is_background: true,
             close_tool: is_first_version.then_some(CLOSE_TOOL),
             evidence: Evidence::Partial,

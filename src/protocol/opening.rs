@@ -1,0 +1,142 @@
+//! The markers other than signals, which a line holds by how it opens.
+
+use std::ops::Range;
+
+use super::assignment::{self, Assignment};
+use super::line::{Line, Speaker, Tag};
+use super::marker::Marker;
+use super::narration::{self, Narration, Topic};
+use super::review::{Form, Review};
+use super::rotation::{self, Announced};
+use super::ruling::Row;
+use super::vocabulary::{Vocabulary, Words};
+use super::{dispatch, name, untagged};
+
+/// A line up to its first signal, taken apart at its tag.
+pub struct Opening<'a> {
+    line: &'a Line<'a>,
+    words: &'a Vocabulary,
+    /// Only a tag of the protocol's.
+    tag: Option<Tag>,
+    narration: Option<Narration>,
+    row: Row,
+    /// What follows the tag, in its own letter case.
+    rest: &'a str,
+    may_be_quoted: bool,
+}
+
+impl<'a> Opening<'a> {
+    /// `is_introduced` if an earlier line leads up to this one with a colon.
+    pub fn new(line: &'a Line<'a>, end: usize, is_introduced: bool, words: &'a Vocabulary) -> Self {
+        let first = line.tag().filter(|tag| is_ours(tag, words));
+        let tag = first.or_else(|| narration::later_tag(line, end, words)).filter(|tag| tag.span.end <= end);
+        let is_later = tag.as_ref().is_some_and(|tag| tag.span.start > line.body);
+        let may_be_quoted = is_later || (is_introduced && line.is_block_quote());
+        let start = tag.as_ref().map_or(line.body, |tag| tag.span.end);
+        let mut row = row_of(line, start..end, 0);
+        // In a table, the agent's name may be in a cell before the tag.
+        if let Some(tag) = tag.as_ref().filter(|_| line.is_table_row()) {
+            row = row_of(line, line.body..end, 0);
+            row.words
+                .replace_range(tag.span.start - line.body..start - line.body, &" ".repeat(tag.span.len()));
+        }
+        let rest = line.plain[start..end].trim_start_matches([' ', '*', '`', ':']).trim_end();
+        let narration = tag.as_ref().and_then(|tag| Narration::of(tag, may_be_quoted, words));
+        Self { line, words, tag, narration, row, rest, may_be_quoted }
+    }
+
+    fn has(&self, list: &Words) -> bool {
+        self.tag.as_ref().is_some_and(|tag| list.has(&tag.key))
+    }
+
+    /// The last one is the one that the next lines may add to.
+    pub fn markers(self) -> Vec<Marker> {
+        let tags = &self.words.tags;
+        let mut markers: Vec<_> = self.narration.map(Marker::Narration).into_iter().collect();
+        markers.extend(self.change_of_lead());
+        let dispatch = match self.has(&tags.dispatch) {
+            true => {
+                dispatch::after_verb(self.rest, true).filter(|_| self.tag.iter().any(|it| it.is_upper_case))
+            }
+            false => dispatch::in_line(self.rest, self.words),
+        };
+        if let Some(dispatch) = dispatch {
+            markers.push(Marker::Dispatch(dispatch));
+        } else if self.has(&tags.completion) || self.has(&tags.report) {
+            markers.extend(self.told());
+            let from = self.rest.split_once("from").and_then(|(_, from)| sender(from));
+            markers.push(Marker::Report { from, is_completion: self.has(&tags.completion) });
+        } else if self.tag.as_ref().is_some_and(|tag| tags.dismiss.ends(&tag.key)) {
+            markers.push(Marker::DismissAll);
+        } else if self.has(&tags.hibernate) {
+            markers.push(Marker::Hibernate);
+        } else if let Some(Narration { level, topic: Topic::Assignment, .. }) = self.narration {
+            let assignment = assignment::under_tag(&self.row.words, level, self.words);
+            let assignment = Assignment { parent: self.parent_by_tag(), ..assignment };
+            markers.extend(self.review());
+            markers.push(Marker::Assignment { assignment, has_list: true });
+        } else {
+            markers.extend(self.told());
+            markers.extend(self.review());
+        }
+        markers
+    }
+
+    fn change_of_lead(&self) -> Option<Marker> {
+        let is_certain = self.narration.is_some_and(|narration| narration.level == 10);
+        match rotation::announced(self.tag.as_ref(), &self.row.words, self.words) {
+            Some(Announced { outgoing }) => Some(Marker::Rotation { outgoing, is_certain }),
+            None => rotation::succession(&self.row.words, self.words).map(Marker::Succession),
+        }
+    }
+
+    fn told(&self) -> Vec<Marker> {
+        let told = assignment::told(&self.row.words, self.words).into_iter().map(|told| Marker::Assignment {
+            assignment: Assignment { parent: told.parent.or_else(|| self.parent_by_tag()), ..told },
+            has_list: false,
+        });
+        told.collect()
+    }
+
+    /// A line with no speaker is the root's, unless its tag is a P7's or a P8's.
+    fn parent_by_tag(&self) -> Option<String> {
+        let has_speaker = matches!(self.line.speaker, Some(Speaker::Agent(_)));
+        self.narration.filter(|it| it.level < 9 && !has_speaker).map(|it| format!("P{}", it.level))
+    }
+
+    fn review(self) -> Option<Marker> {
+        let tags = &self.words.tags;
+        let lead_topic = self.narration.filter(|it| it.level >= 9).map(|it| (it.level, it.topic));
+        let form = match lead_topic {
+            _ if self.has(&tags.accept) => Form::Tagged { says_accept: true },
+            _ if self.has(&tags.review) => Form::Tagged { says_accept: false },
+            Some((9, Topic::Review)) => Form::Tagged { says_accept: false },
+            Some((9, Topic::Unknown | Topic::Other)) => Form::OtherTag,
+            _ if untagged::may_rule(&self.row.words, self.words) => Form::Untagged,
+            _ => return None,
+        };
+        let (tag_level, may_be_quoted) = (self.tag.as_ref().and_then(Tag::level), self.may_be_quoted);
+        Some(Marker::Review(Review { form, tag_level, rows: vec![self.row], may_be_quoted }))
+    }
+}
+
+/// Whether a tag is the protocol's, and no signal.
+pub fn is_ours(tag: &Tag, words: &Vocabulary) -> bool {
+    let tags = &words.tags;
+    let lists = [&tags.accept, &tags.review, &tags.dispatch, &tags.report, &tags.hibernate];
+    tag.level().is_some() || tags.dismiss.ends(&tag.key) || lists.iter().any(|list| list.has(&tag.key))
+}
+
+pub fn row_of(line: &Line<'_>, span: Range<usize>, below: u32) -> Row {
+    let text = line.text[..line.text.ceil_char_boundary(span.end)].to_owned();
+    Row { below, text, start: span.start, words: line.plain[span].to_ascii_lowercase() }
+}
+
+/// The name after `from`.
+pub fn sender(after_key: &str) -> Option<String> {
+    let value = after_key.trim_start_matches(['*', ' ']).strip_prefix([':', '='])?;
+    name::words(value)
+        .next()
+        .filter(|_| !value.trim_start().starts_with('<'))
+        .map(|word| value[word].to_owned())
+}

@@ -1,0 +1,138 @@
+//! What narration, assignment lines and told dispatches do to the roster.
+
+use std::sync::Arc;
+
+use super::nicknames::{RECENT, Usage, own_names};
+use super::state::SessionBuilder;
+use crate::model::{AgentRef, AgentState, Dispatch, Site};
+use crate::protocol::{Assignment, Narration, Topic, name};
+use crate::roster::agent::{AgentId, ROOT};
+
+impl SessionBuilder<'_> {
+    pub fn narration(&mut self, speaker: AgentId, narration: Narration, site: &Arc<Site>) {
+        if !self.session.runs_protocol {
+            return;
+        }
+        self.count_marker(site);
+        self.session.agents[speaker].acts_as_lead |= narration.level >= 9;
+        self.has_team |= narration.level <= 8 && narration.topic == Topic::Other;
+        // A lead that closes its sprint has accepted those that it reviewed and did not send back.
+        if narration.level == 9 && narration.topic == Topic::Retrospective {
+            for (agent, step_count, site) in self.unclear.remove(&speaker).unwrap_or_default() {
+                let reviewed = &self.session.agents[agent];
+                if reviewed.steps.len() == step_count && !reviewed.is_held && !reviewed.has_had_signal() {
+                    self.accept(speaker, agent, Some(9), &site);
+                }
+            }
+        }
+    }
+
+    /// An agent's own `from:`.
+    pub fn signed(&mut self, speaker: AgentId, written: &str) {
+        let rank = self.session.agents[speaker].rank;
+        let is_own = name::is_labelled(written) && name::declared_level(written) == Some(rank.level);
+        if speaker != ROOT && is_own && self.latest(written).is_none() {
+            self.give_nickname(speaker, written);
+        }
+    }
+
+    pub fn assignment(&mut self, speaker: AgentId, who: &AgentRef, assignment: Assignment, site: &Arc<Site>) {
+        if !self.session.runs_protocol {
+            return;
+        }
+        let is_written = !self.session.is_of_a_host();
+        let (parent, who) = match assignment.parent.map(AgentRef::Named) {
+            Some(parent) if is_written && (speaker == ROOT || !is_bare(&parent)) => {
+                (self.speaker(&parent, site).unwrap_or(speaker), parent)
+            }
+            // The host has recorded whatever another agent dispatched.
+            Some(parent) if !is_bare(&parent) => return,
+            _ => (speaker, who.clone()),
+        };
+        let lead = assignment.lead.or(match &who {
+            AgentRef::Named(lead) if name::is_labelled(lead) && name::declared_level(lead) == Some(9) => {
+                Some(name::normalise(lead))
+            }
+            _ => None,
+        });
+        let (leads, children): (Vec<_>, Vec<_>) =
+            assignment.children.into_iter().partition(|child| name::declared_level(child) == Some(9));
+        if is_written && self.session.agents[parent].rank.level < 9 {
+            leads.iter().chain(&children).for_each(|child| self.told_dispatch(parent, &who, child, site));
+            return;
+        }
+        self.has_team |= !children.is_empty();
+        let labelled = |names: Vec<String>| {
+            names.into_iter().filter(|it| name::is_labelled(it)).map(|it| name::normalise(&it))
+        };
+        let (leads, children): (Vec<_>, Vec<_>) = (labelled(leads).collect(), labelled(children).collect());
+        self.rotations.named_leads.extend(leads.iter().chain(&lead).cloned());
+        if self.survey.has_nicknames || !is_written {
+            return self.announce(parent, leads.into_iter().chain(children).collect());
+        }
+        // With no dispatch on record, the line is all that shows these agents.
+        let parent = lead
+            .as_ref()
+            .and_then(|lead| self.speaker(&AgentRef::Named(lead.clone()), site))
+            .unwrap_or(parent);
+        for child in children {
+            if self.resolve(&child, ROOT, Usage::Other).is_none() {
+                let id = self.appear(&child, parent, site);
+                self.rotations.note_dispatch_by(parent);
+                self.session.agents[id].lead.clone_from(&lead);
+                self.labelled.entry(self.session.agents[id].rank.level).or_default().push(id);
+            }
+        }
+    }
+
+    /// People tell of a dispatch more than once, so a known name adds nothing. Nor does a helper that has no name,
+    /// unless its parent may not have one.
+    fn told_dispatch(&mut self, parent: AgentId, who: &AgentRef, child: &str, site: &Arc<Site>) {
+        let is_new = match name::is_labelled(child) {
+            true => self.latest(child).is_none(),
+            false => {
+                let rank = self.session.agents[parent].rank;
+                rank.is_labelled && rank.breach(name::declared_level(child), None).is_some()
+            }
+        };
+        if is_new {
+            self.dispatch(parent, who, Dispatch { name: child.to_owned(), ..Dispatch::default() }, site);
+        }
+    }
+
+    /// Queues names for the parent's next dispatches, or for those that it has just made.
+    fn announce(&mut self, parent: AgentId, mut names: Vec<String>) {
+        names.retain(|written| self.latest(written).is_none_or(|known| self.awaits_work(known)));
+        let agents = &self.session.agents;
+        names.retain(|written| !self.recent().any(|id| agents[id].expected_name.as_ref() == Some(written)));
+        let is_unpaired = |id: &AgentId| {
+            let agent = &agents[*id];
+            agent.parent == parent
+                && agent.is_dispatched
+                && agent.expected_name.is_none()
+                && agent.nicknames.is_empty()
+                && own_names(agent).next().is_none()
+                && agent.state == AgentState::Running
+        };
+        let unpaired: Vec<_> = self.recent().filter(is_unpaired).collect();
+        let announced = self.announced.entry(parent).or_default();
+        announced.retain(|earlier| !names.contains(earlier));
+        names.into_iter().take(RECENT).rev().for_each(|written| announced.push_front(written));
+        announced.truncate(RECENT);
+        unpaired.into_iter().for_each(|id| self.expect_name(id));
+    }
+
+    /// An agent that is sent back or reassigned may get its work by a new call, which then takes its name.
+    pub fn announce_again(&mut self, id: AgentId) {
+        let agent = &self.session.agents[id];
+        let Some(written) = agent.aliases.first().filter(|_| !agent.dispatch.call.is_empty()) else { return };
+        let announced = self.announced.entry(agent.parent).or_default();
+        if !announced.contains(written) && announced.len() < RECENT {
+            announced.push_back(written.clone());
+        }
+    }
+}
+
+fn is_bare(who: &AgentRef) -> bool {
+    matches!(who, AgentRef::Named(written) if !name::is_labelled(written))
+}

@@ -1,0 +1,129 @@
+//! `Survey`: what has to be known of a whole session before its first event is replayed.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::model::{AgentRef, Dispatch, Event, EventKind};
+use crate::protocol::{Level, Protocol, Request, Subject, name};
+
+#[derive(Debug, Default)]
+pub struct Survey {
+    pub runs_protocol: bool,
+    /// The root is a P10.
+    pub has_director: bool,
+    /// The root dispatches an agent of the director's own type.
+    pub starts_director: bool,
+    /// Its dispatches are calls, or have no labelled name. So a name in a lead's line is another name for one of them.
+    pub has_nicknames: bool,
+    /// Some prompt says that its agent is a P8, so the lead does say so when it means one.
+    pub briefs_owners: bool,
+    /// By call: the level of the agent's own tags.
+    tag_levels: FxHashMap<String, Level>,
+}
+
+impl Survey {
+    pub fn of(events: &[Event], protocol: &Protocol) -> Self {
+        let said = || events.iter().filter(|event| !event.site.is_fenced);
+        let dispatches = || {
+            said().filter_map(|event| match &event.kind {
+                EventKind::Dispatch(dispatch) => Some(&**dispatch),
+                _ => None,
+            })
+        };
+        let mut survey = Self::default();
+        if said().any(|event| shows_protocol(event, protocol)) {
+            survey.runs_protocol = true;
+            survey.tag_levels = survey.levels_by_tags(said());
+            survey.has_director = said().any(|event| survey.shows_a_director(event));
+            survey.starts_director = said().any(|event| {
+                matches!(&event.kind, EventKind::Dispatch(it) if event.speaker == AgentRef::Root && is_director(it))
+            });
+            survey.briefs_owners = dispatches().any(|dispatch| dispatch.briefing.level == Some(8));
+        }
+        survey.has_nicknames = dispatches().any(|it| !it.call.is_empty() || !name::is_labelled(&it.name));
+        survey
+    }
+
+    /// The level that a dispatch gives its agent.
+    pub fn level_of(&self, dispatch: &Dispatch) -> Option<Level> {
+        let implied = || dispatch.briefing.level.or_else(|| name::hinted_level(&dispatch.description));
+        declared_level(dispatch).or_else(implied).filter(|_| self.runs_protocol)
+    }
+
+    pub fn level_by_tags(&self, dispatch: &Dispatch) -> Option<Level> {
+        self.tag_levels.get(&dispatch.call).copied()
+    }
+
+    fn levels_by_tags<'a>(&self, events: impl Iterator<Item = &'a Event>) -> FxHashMap<String, Level> {
+        let (mut levels, mut has_p7s) = (FxHashMap::<String, Level>::default(), FxHashSet::default());
+        for event in events {
+            let AgentRef::Id(speaker) = &event.speaker else { continue };
+            match &event.kind {
+                EventKind::Dispatch(child) if self.level_of(child) == Some(7) => _ = has_p7s.insert(speaker),
+                // A P8 passes on its P7's report, tag and all.
+                EventKind::Narration(tag)
+                    if tag.shows_protocol && (tag.level > 7 || !has_p7s.contains(speaker)) =>
+                {
+                    let level = levels.entry(speaker.clone()).or_insert(tag.level);
+                    *level = tag.level.max(*level);
+                }
+                _ => {}
+            }
+        }
+        levels
+    }
+
+    /// The root is a P10 if it says so, is told so, or dispatches a P9.
+    fn shows_a_director(&self, event: &Event) -> bool {
+        let speaker = match &event.speaker {
+            AgentRef::Root => None,
+            AgentRef::Named(speaker) => name::declared_level(speaker),
+            AgentRef::Id(_) => return false,
+        };
+        let says_so = match &event.kind {
+            EventKind::Narration(narration) => narration.level == 10,
+            EventKind::Request(request) => *request == Request::Director,
+            EventKind::Dispatch(dispatch) => {
+                self.level_of(dispatch).or(self.level_by_tags(dispatch)) == Some(9)
+            }
+            _ => false,
+        };
+        speaker == Some(10) || (says_so && speaker.is_none_or(|level| level >= 9))
+    }
+}
+
+fn declared_level(dispatch: &Dispatch) -> Option<Level> {
+    let own = if dispatch.name.is_empty() { &dispatch.id } else { &dispatch.name };
+    name::declared_level_of(own, &dispatch.kind, &dispatch.description)
+}
+
+fn is_director(dispatch: &Dispatch) -> bool {
+    name::declared_level(&dispatch.kind) == Some(10)
+}
+
+/// Whether the event would be out of place in any session but one of the protocol.
+fn shows_protocol(event: &Event, protocol: &Protocol) -> bool {
+    let has_level = |who: &AgentRef| matches!(who, AgentRef::Named(it) if name::declared_level(it).is_some());
+    has_level(&event.speaker)
+        || match &event.kind {
+            // `p10_latency` is a task about a percentile.
+            EventKind::Dispatch(it) => {
+                declared_level(it).is_some_and(|level| level < 10)
+                    || is_director(it)
+                    || it.briefing.loads_protocol
+            }
+            EventKind::Narration(narration) => narration.shows_protocol,
+            EventKind::Signal(signal) => {
+                signal.faults.is_empty() || signal.targets.iter().any(|target| name::is_labelled(target))
+            }
+            EventKind::Review(review) => {
+                let rulings = || review.rulings(protocol, &|_| false).into_iter();
+                !review.may_be_quoted
+                    && rulings().any(|it| matches!(it.subject, Subject::Named(_)) && it.outcome.is_verdict())
+            }
+            EventKind::Returned(who) | EventKind::Accepted(who) => has_level(who),
+            EventKind::Rotation { is_certain, .. } => *is_certain,
+            EventKind::Request(request) => *request != Request::Move,
+            EventKind::LeadCommand { .. } | EventKind::DismissAll | EventKind::Hibernate => true,
+            _ => false,
+        }
+}

@@ -55,6 +55,11 @@ pub struct UnlinkedAgent {
 }
 
 impl Transcript {
+    /// A host recorded it, so every dispatch and return is there as a fact.
+    pub fn is_of_a_host(&self) -> bool {
+        matches!(self.format, FormatName::HostSession { .. } | FormatName::Proper { .. })
+    }
+
     pub fn new(format: FormatName, path: Arc<Path>) -> Self {
         Self {
             format,

@@ -104,8 +104,9 @@ impl<'a> Line<'a> {
         let first = rest.chars().next()?;
         if first.is_whitespace() || is_ornament(first) {
             self.heading += usize::from(first == '#' && self.speaker.is_none());
-            self.is_item |=
-                "•·".contains(first) || ["- ", "* ", "+ "].iter().any(|mark| rest.starts_with(mark));
+            let ends_bold = self.plain[..self.body].ends_with('*');
+            self.is_item |= "•·".contains(first)
+                || (!ends_bold && ["- ", "* ", "+ "].iter().any(|mark| rest.starts_with(mark)));
             self.is_item |= "✅❌✔⏳".contains(first);
             return Some(first.len_utf8());
         }
@@ -243,6 +244,9 @@ fn speaker_at(
     }
     after = match is_bracketed {
         true => after.strip_prefix(']').map(|after| after.strip_prefix(':').unwrap_or(after))?,
+        false if after.starts_with("> ") && inside[..inside.len() - after.len()].ends_with(' ') => {
+            &after[1..]
+        }
         false => after.strip_prefix(':').or((is_heading && after.is_empty()).then_some(after))?,
     };
     let speaker = if words.speakers.user.has(word) {
@@ -267,9 +271,13 @@ fn speaker_at(
 fn is_tag(word: &str, words: &Vocabulary) -> bool {
     let after_level = word.split_once(['-', '_']).filter(|(level, _)| name::bare_level(level).is_some());
     let key = tag_key(word);
-    after_level
-        .is_some_and(|(_, rest)| rest.starts_with(is_han) || !rest.contains(|c: char| c.is_lowercase()))
-        || [&words.tags.accept, &words.tags.review, &words.tags.completion].iter().any(|tags| tags.has(&key))
+    // `[P9-Review]` is a tag, and `[p8-review]` an agent.
+    let is_topic = |level: &str, rest: &str| {
+        name::bare_level(level) >= Some(9) && words.topics.all().any(|list| list.occurs_in(&tag_key(rest)))
+    };
+    after_level.is_some_and(|(level, rest)| {
+        rest.starts_with(is_han) || !rest.contains(|c: char| c.is_lowercase()) || is_topic(level, rest)
+    }) || [&words.tags.accept, &words.tags.review, &words.tags.completion].iter().any(|tags| tags.has(&key))
 }
 
 /// Whether a place in a line is inside inline code.

@@ -45,10 +45,18 @@ pub fn later_tag(line: &Line<'_>, end: usize, words: &Vocabulary) -> Option<Tag>
     let tags = memchr::memchr_iter(b'[', &line.plain.as_bytes()[..end]).filter(|at| *at > line.body).take(8);
     let tag = tags.filter_map(|at| Tag::at(&line.plain, at)).find(|tag| tag.level().is_some())?;
     let before = line.plain[line.body..tag.span.start].trim_end_matches([' ', '*', '>', '▎']);
-    let is_label = before.ends_with(':') && !line.is_item && before.chars().count() <= 24;
-    let opens = is_label || before.ends_with(['.', '!', '|', ']']);
+    let opens = follows_label(line, &tag) || before.ends_with(['.', '!', '|', ']']);
     let is_talked_of = is_in_code(&line.plain, tag.span.start)
         || is_quoted(&line.plain, tag.span.start)
         || words.quoting.examples.occurs_in(&before.to_ascii_lowercase());
     (opens && !is_talked_of && !tag.is_spaced).then_some(tag)
+}
+
+/// Whether all that stands before a tag is short and set off from it, as `玄奘：` or `Tech Lead >` is.
+pub fn follows_label(line: &Line<'_>, tag: &Tag) -> bool {
+    let before = line.plain[line.body..tag.span.start].trim_end_matches([' ', '*', '▎']);
+    before.ends_with([':', '>', ']', ')'])
+        && !line.is_item
+        && before.split_whitespace().count() <= 4
+        && before.chars().count() <= 32
 }

@@ -30,7 +30,9 @@ impl<'a> Opening<'a> {
     pub fn new(line: &'a Line<'a>, end: usize, is_introduced: bool, words: &'a Vocabulary) -> Self {
         let first = line.tag().filter(|tag| is_ours(tag, words));
         let tag = first.or_else(|| narration::later_tag(line, end, words)).filter(|tag| tag.span.end <= end);
-        let is_later = tag.as_ref().is_some_and(|tag| tag.span.start > line.body);
+        let is_later = tag
+            .as_ref()
+            .is_some_and(|tag| tag.span.start > line.body && !narration::follows_label(line, tag));
         let may_be_quoted = is_later || (is_introduced && line.is_block_quote());
         let start = tag.as_ref().map_or(line.body, |tag| tag.span.end);
         let mut row = row_of(line, start..end, 0);

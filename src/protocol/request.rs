@@ -75,7 +75,10 @@ impl Protocol {
         // Chinese has no spaces, so a long run is a sentence and not a name.
         let is_name = words.projects.occurs_in(&text) && (text.is_ascii() || text.chars().count() <= 10);
         let mut clauses = text.split(['，', '。', ',']).map(str::trim_start);
-        clauses.any(|clause| words.switches.at(clause, 0).is_some())
+        let has_outside_path =
+            text.split_whitespace().any(|word| word.starts_with("../") || word.starts_with("~/"));
+        (has_outside_path && words.projects.occurs_in(&text))
+            || clauses.any(|clause| words.switches.at(clause, 0).is_some())
             || (is_one_word
                 && (is_path
                     || (is_name || text.is_ascii() && text.contains("project"))

@@ -49,6 +49,13 @@ impl Review {
         }
     }
 
+    /// Whether it opens with a name and the protocol's own word for an acceptance.
+    pub fn has_protocol_word(&self, protocol: &Protocol) -> bool {
+        let (text, words) = (self.rows.first().map_or("", |row| row.words.trim()), protocol.words());
+        let name = mentions(text, words, &|_| false).into_iter().next().filter(|name| name.start == 0);
+        name.is_some_and(|name| words.untagged.alone.at(text[name.end..].trim_start(), 0).is_some())
+    }
+
     /// Whether a review that names nobody is of an agent's delivery. A lead that works alone reviews its own subtasks.
     pub fn is_of_a_delivery(&self, protocol: &Protocol) -> bool {
         let (text, words) = (self.rows.first().map_or("", |row| &row.words), &protocol.words().verdicts);

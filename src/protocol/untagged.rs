@@ -4,7 +4,7 @@ use super::line::is_in_code;
 use super::mention::{extent, groups, mentions};
 use super::ruling::{Outcome, Row, Ruling, Subject};
 use super::verdict::{clauses, of_statement};
-use super::vocabulary::{Vocabulary, is_made_of};
+use super::vocabulary::Vocabulary;
 
 /// Whether the line is worth keeping as a review.
 pub fn may_rule(text: &str, words: &Vocabulary) -> bool {
@@ -52,6 +52,7 @@ pub fn rulings(row: &Row, words: &Vocabulary) -> Vec<Ruling> {
                 && ends_in_acceptance(&text[statement.clone()], words)
                 && !words.verdicts.conditions.occurs_in(&text[..statement.end])
                 && !forms.wishes.occurs_in(&text[..statement.end])
+                && first_doubt.is_none_or(|at| at > span.start)
                 && !is_quoted(text, span.start)
         };
         let accepted_until =
@@ -81,13 +82,12 @@ pub fn rulings(row: &Row, words: &Vocabulary) -> Vec<Ruling> {
     rulings
 }
 
-/// Whether a clause after the first says "accepted" and nothing else.
 fn ends_in_acceptance(statement: &str, words: &Vocabulary) -> bool {
-    let conclusions = &words.untagged.conclusions;
-    clauses(statement).skip(1).map(|clause| &statement[clause]).any(|clause| {
-        conclusions.occurs_in(clause)
-            && is_made_of(clause, &[conclusions, &words.verdicts.outright])
-            && !clause.ends_with('?')
+    let forms = &words.untagged;
+    clauses(statement).flat_map(|clause| statement[clause].split(": ")).any(|clause| {
+        forms.conclusions.ends(clause.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '?'))
+            && !forms.proposals.occurs_in(clause)
+            && !words.verdicts.tests.occurs_in(clause)
     })
 }
 

@@ -135,6 +135,7 @@ pub struct Untagged {
     pub clues: Words,
     pub alone: Words,
     pub conclusions: Words,
+    pub proposals: Words,
     pub wishes: Words,
     pub denials: Words,
     pub harmless: Words,
@@ -154,6 +155,12 @@ pub struct RotationWords {
     pub switches: Words,
     pub projects: Words,
     pub same_project: Words,
+}
+
+impl Topics {
+    pub fn all(&self) -> impl Iterator<Item = &Words> {
+        [&self.assignment, &self.review, &self.coaching, &self.retrospective, &self.other].into_iter()
+    }
 }
 
 impl Vocabulary {

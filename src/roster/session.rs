@@ -6,7 +6,6 @@ use super::agent::{Agent, AgentId, ROOT};
 use crate::base::fingerprint::Fingerprint;
 use crate::base::paths;
 use crate::base::time::Time;
-use crate::messages::FormatName;
 use crate::model::{Anchor, Site, Transcript};
 use crate::protocol::Signal;
 
@@ -50,11 +49,6 @@ impl Session {
             [] => vec![paths::stem_and_extension(&self.transcript.path).0],
             ids => ids.to_vec(),
         }
-    }
-
-    /// A host recorded it, so every dispatch and return is there as a fact.
-    pub fn is_of_a_host(&self) -> bool {
-        matches!(self.transcript.format, FormatName::HostSession { .. } | FormatName::Proper { .. })
     }
 
     pub fn has_id(&self, id: &str) -> bool {

@@ -6,7 +6,7 @@ use super::missing_release;
 use super::rule_finding::RuleFinding;
 use crate::base::text;
 use crate::fix::reclaim;
-use crate::messages::{TranscriptAdvice, TranscriptFinding, TranscriptLabel};
+use crate::messages::{LeakLabel, TranscriptAdvice, TranscriptFinding};
 use crate::model::{AgentState, Rule, StepKind};
 use crate::protocol::SignalKind;
 use crate::roster::{Agent, Context, Session, Step};
@@ -14,7 +14,9 @@ use crate::roster::{Agent, Context, Session, Step};
 pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
     let is_on = |rule| context.settings.severity(rule).is_some();
     let mut found = Vec::new();
-    for (session, root) in context.each_session().filter(|(it, _)| it.runs_protocol && it.is_of_a_host()) {
+    for (session, root) in
+        context.each_session().filter(|(it, _)| it.runs_protocol && it.transcript.is_of_a_host())
+    {
         let rotations = session.rotations.iter().filter(|_| is_on(Rule::UncascadedRotation));
         let survivors: FxHashSet<_> = rotations.flat_map(|rotation| &rotation.survivors).collect();
         // An acceptance whose agent is not known may be of any of them.
@@ -34,7 +36,7 @@ pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
             let finding = RuleFinding::at_dispatch(Rule::UnreleasedAgent, root + id, session, agent, message);
             found.extend(finding.map(|finding| {
                 finding
-                    .related([(&returned.site.location, TranscriptLabel::Returned)])
+                    .related([(&returned.site.location, LeakLabel::Returned)])
                     .help(TranscriptAdvice::SayOneOf)
                     .exact(SignalKind::Teardown.line(&handle, "all_tasks_completed"))
                     .exact(SignalKind::Reassign.line(&handle, "<task_id>"))

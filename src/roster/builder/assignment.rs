@@ -40,7 +40,7 @@ impl SessionBuilder<'_> {
         if !self.session.runs_protocol {
             return;
         }
-        let is_written = !self.session.is_of_a_host();
+        let is_written = !self.session.transcript.is_of_a_host();
         let (parent, who) = match assignment.parent.map(AgentRef::Named) {
             Some(parent) if is_written && (speaker == ROOT || !is_bare(&parent)) => {
                 (self.speaker(&parent, site).unwrap_or(speaker), parent)

@@ -11,6 +11,6 @@ mod review;
 mod rotation;
 mod signal;
 mod state;
-mod teammates;
 mod survey;
+mod teammates;
 mod work;

@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 
 use super::state::SessionBuilder;
-use crate::model::{AgentState, StepKind};
+use crate::model::{AgentState, Evidence, StepKind};
 use crate::protocol::{is_han, name};
 use crate::roster::agent::{Agent, AgentId, ROOT};
 
@@ -195,7 +195,8 @@ impl SessionBuilder<'_> {
         } else if agent.rank.is_labelled {
             Some(Fit::OfLevel)
         } else {
-            (agent.state != AgentState::Running || usage == Usage::Review).then_some(Fit::Nameless)
+            let may_be_back = usage == Usage::Review && agent.dispatch.evidence == Evidence::None;
+            (agent.state != AgentState::Running || may_be_back).then_some(Fit::Nameless)
         }
     }
 }

@@ -11,8 +11,9 @@ use crate::roster::agent::{Agent, AgentId, ROOT};
 
 impl SessionBuilder<'_> {
     pub fn review(&mut self, speaker: AgentId, review: &Review, site: &Arc<Site>) {
-        let is_quotation = review.may_be_quoted && self.session.is_of_a_host();
-        if is_quotation && !self.session.runs_protocol {
+        let is_quotation = review.may_be_quoted && self.session.transcript.is_of_a_host();
+        let is_talk = review.form == Form::Untagged && self.session.markers == 0 && !site.is_fenced;
+        if (is_quotation || is_talk) && !self.session.runs_protocol {
             return;
         }
         let rulings = review.rulings(&self.settings.protocol, &|word| !self.names.exact(word).is_empty());

@@ -46,7 +46,8 @@ pub struct SessionBuilder<'a> {
 impl Session {
     pub fn build(mut transcript: Transcript, key: String, settings: &Settings) -> Self {
         let events = std::mem::take(&mut transcript.events);
-        let survey = Survey::of(&events, &settings.protocol);
+        let is_excerpt = transcript.first_prompt.is_none() && !transcript.is_of_a_host();
+        let survey = Survey::of(&events, is_excerpt, &settings.protocol);
         let rank = match survey.starts_director {
             true => Rank::above_director(),
             false => Rank { is_in_protocol: survey.runs_protocol, ..Rank::root(survey.has_director) },

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{AgentRef, Dispatch, Event, EventKind};
-use crate::protocol::{Level, Protocol, Request, Subject, name};
+use crate::protocol::{Form, Level, Protocol, Request, Subject, name};
 
 #[derive(Debug, Default)]
 pub struct Survey {
@@ -21,7 +21,8 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub fn of(events: &[Event], protocol: &Protocol) -> Self {
+    /// `is_excerpt` for text with no user in it, which somebody wrote or cut out in order to have it checked.
+    pub fn of(events: &[Event], is_excerpt: bool, protocol: &Protocol) -> Self {
         let said = || events.iter().filter(|event| !event.site.is_fenced);
         let dispatches = || {
             said().filter_map(|event| match &event.kind {
@@ -30,7 +31,16 @@ impl Survey {
             })
         };
         let mut survey = Self::default();
-        if said().any(|event| shows_protocol(event, protocol)) {
+        // One task may be about a percentile, but not one that hands on another.
+        let p10s: FxHashSet<_> =
+            dispatches().filter(|it| declared_level(it) == Some(10)).map(|it| &it.call).collect();
+        let is_p10_of_p10 = |event: &Event| match (&event.speaker, &event.kind) {
+            (AgentRef::Id(parent), EventKind::Dispatch(child)) => {
+                p10s.contains(parent) && p10s.contains(&child.call)
+            }
+            _ => false,
+        };
+        if said().any(|event| shows_protocol(event, is_excerpt, protocol) || is_p10_of_p10(event)) {
             survey.runs_protocol = true;
             survey.tag_levels = survey.levels_by_tags(said());
             survey.has_director = said().any(|event| survey.shows_a_director(event));
@@ -101,7 +111,7 @@ fn is_director(dispatch: &Dispatch) -> bool {
 }
 
 /// Whether the event would be out of place in any session but one of the protocol.
-fn shows_protocol(event: &Event, protocol: &Protocol) -> bool {
+fn shows_protocol(event: &Event, is_excerpt: bool, protocol: &Protocol) -> bool {
     let has_level = |who: &AgentRef| matches!(who, AgentRef::Named(it) if name::declared_level(it).is_some());
     has_level(&event.speaker)
         || match &event.kind {
@@ -117,7 +127,9 @@ fn shows_protocol(event: &Event, protocol: &Protocol) -> bool {
             }
             EventKind::Review(review) => {
                 let rulings = || review.rulings(protocol, &|_| false).into_iter();
-                !review.may_be_quoted
+                // In a conversation, `the p8-key was accepted` is as likely to be about a key.
+                (review.form != Form::Untagged || is_excerpt || review.has_protocol_word(protocol))
+                    && !review.may_be_quoted
                     && rulings().any(|it| matches!(it.subject, Subject::Named(_)) && it.outcome.is_verdict())
             }
             EventKind::Returned(who) | EventKind::Accepted(who) => has_level(who),

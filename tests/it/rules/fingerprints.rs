@@ -34,6 +34,13 @@ User: /pua:p9 ~/store
 dispatch_task p8-cart
 User: /pua:p9 ~/billing ← uncascaded-rotation=f949227fa68912d19e01fa8825a49544"#;
 
+const CLAUDE_UNRELEASED: &str = r#"
+# sessions/s1.jsonl
+{"type":"assistant","uuid":"1","timestamp":"2026-06-15T09:00:00Z","sessionId":"s1","message":{"role":"assistant","content":[{"type":"text","text":"[P9-分配] P8-cart 启动。"}]}}
+{"type":"assistant","uuid":"2","timestamp":"2026-06-15T09:00:00Z","sessionId":"s1","message":{"role":"assistant","content":[{"type":"tool_use","id":"c1","name":"Agent","input":{"description":"Build the cart","prompt":"Build it."}}]}} ← unreleased-agent=1732666286ed079fced54f5d1ea28ed2
+{"type":"user","uuid":"3","timestamp":"2026-06-15T09:05:00Z","sessionId":"s1","message":{"role":"user","content":[{"type":"tool_result","tool_use_id":"c1","content":"Built."}]}}
+{"type":"assistant","uuid":"4","timestamp":"2026-06-15T09:06:00Z","sessionId":"s1","message":{"role":"assistant","content":[{"type":"text","text":"The cart is ready to use."}]}}"#;
+
 const EXPORT: &str = r"
  ▐▛███▜▌   Claude Code v2.1.0
 
@@ -274,6 +281,7 @@ const PINNED: &[&str] = &[
     CLAUDE_2_1,
     CLAUDE_AGENT_ALONE,
     CLAUDE_BUDGET,
+    CLAUDE_UNRELEASED,
     CLAUDE_2_0,
     CLAUDE_1_0,
     STREAM_JSON,

@@ -17,6 +17,7 @@ messages! {
             "{lead} was released, and left behind {survivors}",
         RecursiveDispatch { parent: Title, child: Title, breach: Breach } =>
             "{parent} dispatched {child}, but {breach}",
+        TeamBelowLead { agent: Title } => "{agent} created a team, but only a P9 or a P10 may",
         ReleasesPeer { speaker: Title, target: Title } => "{speaker} cannot release {target}, its peer",
         ReleasesSuperior { speaker: Title, target: Title } => "{speaker} cannot release {target}, its superior",
         UsedAfterTeardown { agent: Title } => "{agent} was given work after its teardown",
@@ -63,6 +64,7 @@ messages! {
         HasLevel { agent: Title, level: i32 } => "{agent} is a P{level}",
         HasDepth { agent: Title, depth: u32 } => "{agent} is {depth} deep",
         BranchGoesOn { agent: Title } => "the branch goes on to {agent}",
+        TeamCreated => "created here",
         NoEffect => "this has no effect",
         CrossesBudget => "this result crosses it",
     }

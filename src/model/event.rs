@@ -85,6 +85,8 @@ pub enum EventKind {
     DismissAll,
     /// The speaker keeps its team for later, which answers every acceptance.
     Hibernate,
+    /// The speaker created a team of agents.
+    TeamCreated,
     /// The user's.
     Request(Request),
     /// The user's `/pua:p9`.

@@ -238,6 +238,14 @@ fn speaker_at(
     let mut after = after.trim_start_matches(['*', '`', ' ']);
     // `沙僧 (P7):` and `Agent (p7-db):` say in the parentheses who speaks.
     let mut role = None;
+    let second_word = after.trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == ' ');
+    if second_word.starts_with('(')
+        && after.len() - second_word.len() <= 12
+        && name::declared_level(word).is_none()
+        && !is_heading
+    {
+        after = second_word;
+    }
     if let Some((aside, rest)) = after.strip_prefix('(').and_then(|aside| aside.split_once(')')) {
         after = rest.trim_start_matches(['*', '_', ' ']);
         role = Some(aside.trim()).filter(|role| !role.contains(' ') && name::declared_level(role).is_some());

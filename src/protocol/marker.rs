@@ -28,6 +28,8 @@ pub enum Marker {
         assignment: Assignment,
         has_list: bool,
     },
+    /// A call of the team tool, written as text.
+    TeamCreated,
     Dispatch(WrittenDispatch),
     /// A report that its agent signs. A completion is its last.
     Report {

@@ -12,7 +12,10 @@ pub fn mentions(text: &str, words: &Vocabulary, is_known: IsKnown<'_>) -> Vec<Ra
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
         let (length, is_name) = if is_han(first) {
-            longest_known(rest, is_known).map_or((first.len_utf8(), false), |length| (length, true))
+            let suffixed = || suffixed_name(rest, words).filter(|_| !text[..at].ends_with(is_han));
+            longest_known(rest, is_known)
+                .or_else(suffixed)
+                .map_or((first.len_utf8(), false), |length| (length, true))
         } else if let Some(word) = first.is_alphanumeric().then(|| name::words(rest).next()).flatten() {
             let length = name_length(&rest[word], words, is_known);
             let word = &rest[..length];
@@ -56,6 +59,16 @@ fn name_length(word: &str, words: &Vocabulary, is_known: IsKnown<'_>) -> usize {
     };
     let end = word.char_indices().map(|(at, _)| at).find(resumes).unwrap_or(word.len());
     longest_known(word, is_known).filter(|length| *length > chinese).unwrap_or(end)
+}
+
+/// The length of a name such as `后端P8` that opens the text. `两个P8` and `交给P8` are none.
+fn suffixed_name(text: &str, words: &Vocabulary) -> Option<usize> {
+    let chinese: usize = text.chars().take(5).take_while(|c| is_han(*c)).map(char::len_utf8).sum();
+    let level = name::words(text.get(chinese..chinese + 3).or(text.get(chinese..chinese + 2))?).next()?;
+    let end = chinese + level.end;
+    let is_name =
+        !text[..chinese].contains(|c| words.not_in_names.contains(c)) && !text[end..].starts_with(['-', '_']);
+    name::suffixed_level(&text[..end]).filter(|_| is_name).map(|_| end)
 }
 
 fn longest_known(text: &str, is_known: IsKnown<'_>) -> Option<usize> {

@@ -24,7 +24,14 @@ pub fn declared_level(name: &str) -> Option<Level> {
     // A plugin's agent is `plugin:name`, a teammate `name@team`, and some hosts write `/root/name`.
     let name = name.split('@').next()?.rsplit([':', '/']).next()?.trim();
     let mut parts = name.split(['-', '_', ' ']);
-    bare_level(parts.next()?).or_else(|| bare_level(parts.next_back()?))
+    bare_level(parts.next()?).or_else(|| bare_level(parts.next_back()?)).or_else(|| suffixed_level(name))
+}
+
+/// The level of `后端P8`. Phones are named so too, so such a name is no sign of the protocol by itself.
+pub fn suffixed_level(name: &str) -> Option<Level> {
+    let level = name.trim_start_matches(is_han);
+    bare_level(level)
+        .filter(|found| *found < 9 && (2..=4).contains(&name[..name.len() - level.len()].chars().count()))
 }
 
 /// The level that an agent declares: in its name, else its type, else a name that opens its description.
@@ -53,7 +60,8 @@ pub fn opening_name(description: &str) -> Option<&str> {
 
 /// A name without its level, normalised: `api` for `P8-api` and for `api_p8`.
 pub fn stem(name: &str) -> String {
-    let name = normalise(name);
+    let mut name = normalise(name);
+    name.truncate(name.len() - suffixed_level(&name).map_or(0, |_| "p8".len()));
     let parts = name.split(['-', ' ']).filter(|part| !part.is_empty() && bare_level(part).is_none());
     parts.collect::<Vec<_>>().join("-")
 }

@@ -64,6 +64,8 @@ impl<'a> Opening<'a> {
         };
         if let Some(dispatch) = dispatch {
             markers.push(Marker::Dispatch(dispatch));
+        } else if self.rest.strip_prefix(&self.words.team_tool).is_some_and(|call| call.starts_with('(')) {
+            markers.push(Marker::TeamCreated);
         } else if self.has(&tags.completion) || self.has(&tags.report) {
             markers.extend(self.told());
             let from = self.rest.split_once("from").and_then(|(_, from)| sender(from));

@@ -1,11 +1,16 @@
 //! What the user asks of the plugin: its commands, and a move to another project.
 
+use std::ops::Range;
+
 use super::line::ascii_forms;
 use super::verdict::is_negated;
 use super::words::Protocol;
 
 /// A longer prompt is a task or a pasted page, in which these words ask for nothing.
 const MAX_REQUEST: usize = 400;
+
+/// `P9 模式是什么` is a question, though it opens like an order.
+const QUESTION_REACH: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Request {
@@ -15,6 +20,10 @@ pub enum Request {
     Plugin,
     /// In plain words: go on to another project.
     Move,
+    /// In plain words: work as a P9.
+    Lead,
+    /// A question about the protocol, whose answer will quote it.
+    Explain,
 }
 
 /// The name and arguments of a command, as typed or as a host records it.
@@ -46,7 +55,24 @@ impl Protocol {
             Some(name) if name == &words.director_command[1..] => Some(Request::Director),
             Some(name) if name == &words.dismiss_command[1..] => Some(Request::DismissAll),
             Some(name) if name.split(':').next() == Some(&words.any_command[1..]) => Some(Request::Plugin),
-            _ => (text.len() <= MAX_REQUEST && self.asks_to_move(text)).then_some(Request::Move),
+            _ if text.len() > MAX_REQUEST => None,
+            _ if self.asks_to_move(text) => Some(Request::Move),
+            _ => self.request_about_protocol(&text.trim().to_ascii_lowercase()),
+        }
+    }
+
+    /// Whichever comes first: `用 P9 模式看看如何提速` asks for work, and `如何用 P9 模式` for an answer.
+    fn request_about_protocol(&self, text: &str) -> Option<Request> {
+        let words = &self.words().requests;
+        if !words.subjects.occurs_in(text) {
+            return None;
+        }
+        let question = words.questions.find_all(text).next();
+        let is_asked =
+            |lead: &Range<usize>| question.as_ref().is_some_and(|it| it.start < lead.end + QUESTION_REACH);
+        match words.lead.find(text) {
+            Some(lead) if !is_asked(&lead) => Some(Request::Lead),
+            _ => question.map(|_| Request::Explain),
         }
     }
 

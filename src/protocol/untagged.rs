@@ -2,6 +2,7 @@
 
 use super::line::is_in_code;
 use super::mention::{extent, groups, mentions};
+use super::name::is_han;
 use super::ruling::{Outcome, Row, Ruling, Subject};
 use super::verdict::{clauses, of_statement};
 use super::vocabulary::Vocabulary;
@@ -49,7 +50,7 @@ pub fn rulings(row: &Row, words: &Vocabulary) -> Vec<Ruling> {
         };
         let is_concluded = || {
             verdict.is_some_and(|verdict| verdict.accepts())
-                && ends_in_acceptance(&text[statement.clone()], words)
+                && ends_in_acceptance(&text[statement.clone()], statement.end == text.len(), words)
                 && !words.verdicts.conditions.occurs_in(&text[..statement.end])
                 && !forms.wishes.occurs_in(&text[..statement.end])
                 && first_doubt.is_none_or(|at| at > span.start)
@@ -60,7 +61,7 @@ pub fn rulings(row: &Row, words: &Vocabulary) -> Vec<Ruling> {
         let outcome = match accepted_until {
             Some(end) => {
                 let clause = clauses(text).find(|clause| clause.end >= end).unwrap_or(0..text.len());
-                let is_undone = text[end..].starts_with(['率', '后', '前', '才', '时', '标', '条'])
+                let is_undone = runs_on(&text[end..])
                     || forms.wishes.occurs_in(&lead)
                     || text[..clause.end].ends_with('?');
                 if is_undone || first_doubt.is_some_and(|at| at < clause.end) || is_quoted(text, span.start) {
@@ -82,7 +83,17 @@ pub fn rulings(row: &Row, words: &Vocabulary) -> Vec<Ruling> {
     rulings
 }
 
-fn ends_in_acceptance(statement: &str, words: &Vocabulary) -> bool {
+/// More Chinese right after a verdict makes it part of something else, as in `验收通过率` and `验收通过就释放`.
+fn runs_on(after: &str) -> bool {
+    let after = after.trim_start_matches('了');
+    after.starts_with(is_han) && !after.starts_with(['并', '且', '啦'])
+}
+
+/// Unless it `ends_line`, its last words run on into another name, as in `p8-a accepted p8-b's patch`.
+fn ends_in_acceptance(statement: &str, ends_line: bool, words: &Vocabulary) -> bool {
+    let whole =
+        if ends_line { statement.len() } else { statement.rfind([',', ';', '.', '!', '|']).unwrap_or(0) };
+    let statement = &statement[..whole];
     let forms = &words.untagged;
     clauses(statement).flat_map(|clause| statement[clause].split(": ")).any(|clause| {
         forms.conclusions.ends(clause.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '?'))

@@ -17,6 +17,8 @@ pub struct Vocabulary {
     pub dispatch_tools: Vec<String>,
     pub dispatch_verbs: Words,
     pub dispatch_failures: Words,
+    pub not_in_names: String,
+    pub team_tool: String,
     pub lead_command: String,
     pub director_command: String,
     pub dismiss_command: String,
@@ -25,6 +27,7 @@ pub struct Vocabulary {
     pub tags: Tags,
     pub topics: Topics,
     pub quoting: QuotingWords,
+    pub requests: RequestWords,
     pub briefing: BriefingWords,
     pub assignment: AssignmentWords,
     pub speakers: Speakers,
@@ -157,6 +160,14 @@ pub struct RotationWords {
     pub same_project: Words,
 }
 
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RequestWords {
+    pub lead: Patterns,
+    pub subjects: Words,
+    pub questions: Words,
+}
+
 impl Topics {
     pub fn all(&self) -> impl Iterator<Item = &Words> {
         [&self.assignment, &self.review, &self.coaching, &self.retrospective, &self.other].into_iter()
@@ -186,7 +197,11 @@ impl Vocabulary {
             let listed =
                 [&self.dispatch_verbs, &self.rotation.words, &self.untagged.clues].map(|list| &list.0);
             let listed = listed.into_iter().flatten().map(String::as_str);
-            let words = tags.chain(listed).chain(self.written_tools()).chain(OTHER_TRIGGERS);
+            let words = tags
+                .chain(listed)
+                .chain(self.written_tools())
+                .chain([&*self.team_tool])
+                .chain(OTHER_TRIGGERS);
             let pattern = words.map(regex::escape).collect::<Vec<_>>().join("|");
             Regex::new(&pattern.to_ascii_lowercase()).ok()
         });

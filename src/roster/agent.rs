@@ -159,6 +159,12 @@ impl Agent {
         self.released_by().is_some_and(|step| step.kind == StepKind::TornDown)
     }
 
+    /// It has come back from its latest work.
+    pub fn has_returned(&self) -> bool {
+        let last = self.steps.iter().rfind(|step| step.is_new_work() || step.kind == StepKind::Returned);
+        last.is_some_and(|step| step.kind == StepKind::Returned)
+    }
+
     /// Its latest step is an acceptance that nothing has answered.
     pub fn is_owed_a_signal(&self) -> bool {
         self.steps.last().is_some_and(|step| step.owes_signal) && !self.is_torn_down()

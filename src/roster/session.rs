@@ -39,6 +39,7 @@ pub struct Session {
 pub enum Incident {
     Malformed { site: Arc<Site>, signal: Box<Signal>, target: String },
     Upward { site: Arc<Site>, speaker: AgentId, target: AgentId, name: String },
+    TeamBelowLead { site: Arc<Site>, agent: AgentId },
     OverBudget { site: Arc<Site>, agent: AgentId, bytes: u64, is_total: bool },
 }
 

@@ -5,7 +5,7 @@ use crate::fix::reclaim;
 use crate::messages::{Breach, DataLabel, Title, TranscriptAdvice, TranscriptFinding, TranscriptLabel};
 use crate::model::Rule;
 use crate::protocol::{Level, name};
-use crate::roster::{Context, ROOT, Rank, TrackedId};
+use crate::roster::{Context, Incident, ROOT, Rank, TrackedId};
 
 /// One dispatch, from a transcript or from a record's `parent`.
 struct Link {
@@ -39,7 +39,28 @@ pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
             branches.push((link, why, vec![id]));
         }
     }
-    branches.iter().filter_map(|(link, why, branch)| raise(context, link, why, branch)).collect()
+    let dispatches = branches.iter().filter_map(|(link, why, branch)| raise(context, link, why, branch));
+    dispatches.chain(teams(context)).collect()
+}
+
+/// Nobody above can see a team that a P8 or a P7 creates.
+fn teams<'a>(context: &'a Context<'_>) -> impl Iterator<Item = RuleFinding> + 'a {
+    context.incidents().filter_map(|(root, session, incident)| {
+        let Incident::TeamBelowLead { site, agent } = incident else { return None };
+        let creator = &session.agents[*agent];
+        let message = TranscriptFinding::TeamBelowLead { agent: creator.title() };
+        let finding = RuleFinding::in_transcript(
+            Rule::RecursiveDispatch,
+            &site.location,
+            session.anchor(site),
+            message,
+        )
+        .about(root + agent)
+        .agent(creator.name())
+        .label(TranscriptLabel::TeamCreated)
+        .help(TranscriptAdvice::DoItItself { parent: creator.title() });
+        Some(finding.fix(reclaim::fix(context, &[], "recursive_dispatch")))
+    })
 }
 
 /// Who dispatched an agent. A transcript is trusted over the record's `parent`.

@@ -39,7 +39,7 @@ pub fn extract_markers(
     let mut repeats = Repeats::default();
     for mut found in markers_of(text, protocol) {
         match &mut found.marker {
-            Marker::Dispatch(_) | Marker::Report { from: None, .. } => continue,
+            Marker::Dispatch(_) | Marker::TeamCreated | Marker::Report { from: None, .. } => continue,
             Marker::Report { is_completion, .. } => *is_completion = false,
             _ => {}
         }
@@ -85,6 +85,7 @@ pub fn event_of<C>(found: Found<C>, speaker: &AgentRef, origin: &Origin<'_>, is_
         Marker::Narration(narration) => EventKind::Narration(narration),
         Marker::Assignment { assignment, .. } => EventKind::Assignment(Box::new(assignment)),
         Marker::DismissAll => EventKind::DismissAll,
+        Marker::TeamCreated => EventKind::TeamCreated,
         Marker::Hibernate => EventKind::Hibernate,
         Marker::Report { from, is_completion: false } => EventKind::Signed(from.unwrap_or_default()),
         Marker::Report { from, .. } => {

@@ -163,6 +163,7 @@ impl<'a> Turns<'a> {
             kind: text::first_line(&task.kind),
             description: text::first_line(&task.description),
             prompt: text::first_line(&task.prompt),
+            briefing: self.settings.protocol.briefing(&task.prompt),
             is_background: task.is_background,
             is_awaited: !task.is_background,
             evidence: Evidence::Partial,

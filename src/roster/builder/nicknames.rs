@@ -195,8 +195,9 @@ impl SessionBuilder<'_> {
         } else if agent.rank.is_labelled {
             Some(Fit::OfLevel)
         } else {
-            let may_be_back = usage == Usage::Review && agent.dispatch.evidence == Evidence::None;
-            (agent.state != AgentState::Running || may_be_back).then_some(Fit::Nameless)
+            let may_be_back =
+                usage == Usage::Review && agent.dispatch.evidence == Evidence::None && !agent.is_torn_down();
+            (agent.has_returned() || may_be_back).then_some(Fit::Nameless)
         }
     }
 }

@@ -185,8 +185,10 @@ impl SessionBuilder<'_> {
         let agent = &self.session.agents[target];
         let is_own_team = agent.is_dispatched || (agent.rank.is_labelled && agent.rank.level < 9);
         let (outgoing, written) = (if is_own_team { target } else { ROOT }, agent.handle());
+        // Models put their signals in code fences. One that names a lead whom the host did dispatch is no example.
+        let is_real = !site.is_fenced || (!agent.dispatch.call.is_empty() && signal.faults.is_empty());
         self.rotations.gone.insert(name::normalise(&written));
-        if !site.is_fenced {
+        if is_real {
             let words = |reason: &String| {
                 reason.contains("换届") || reason.contains("轮换") || reason.to_lowercase().contains("rotat")
             };

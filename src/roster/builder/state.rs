@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use rustc_hash::FxHashSet;
 
 use super::names::Names;
-use super::survey::Survey;
+use super::survey::{self, Survey};
 use crate::base::fingerprint::Repeats;
 use crate::base::time::Time;
 use crate::model::{
@@ -45,7 +45,8 @@ pub struct SessionBuilder<'a> {
 
 impl Session {
     pub fn build(mut transcript: Transcript, key: String, settings: &Settings) -> Self {
-        let events = std::mem::take(&mut transcript.events);
+        let mut events = std::mem::take(&mut transcript.events);
+        survey::mark_explanations(&mut events, &settings.protocol);
         let is_excerpt = transcript.first_prompt.is_none() && !transcript.is_of_a_host();
         let survey = Survey::of(&events, is_excerpt, &settings.protocol);
         let rank = match survey.starts_director {
@@ -163,7 +164,14 @@ impl SessionBuilder<'_> {
             EventKind::DismissAll => self.dismiss_all(speaker, &site),
             EventKind::Hibernate | EventKind::Request(Request::DismissAll) => self.hibernate(speaker),
             EventKind::Request(Request::Move) => self.move_lead(&site),
-            EventKind::Request(Request::Director | Request::Plugin) => {}
+            EventKind::Request(Request::Lead) => self.session.agents[ROOT].acts_as_lead = true,
+            EventKind::Request(Request::Director | Request::Plugin | Request::Explain) => {}
+            EventKind::TeamCreated => {
+                let rank = self.session.agents[speaker].rank;
+                if rank.is_labelled && rank.level < 9 {
+                    self.session.incidents.push(Incident::TeamBelowLead { site, agent: speaker });
+                }
+            }
             EventKind::LeadCommand { arguments, cwd } => self.lead_command(arguments, cwd, &site),
             EventKind::OverBudget { bytes, is_total } => {
                 self.session.incidents.push(Incident::OverBudget { site, agent: speaker, bytes, is_total });

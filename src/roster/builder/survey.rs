@@ -101,6 +101,38 @@ impl Survey {
     }
 }
 
+/// Where the user asks about the protocol before it has run, the markers in the answer are examples. That holds until
+/// an agent is really dispatched, or the user asks for the protocol.
+pub fn mark_explanations(events: &mut [Event], protocol: &Protocol) {
+    let mut is_explaining = false;
+    for event in events.iter_mut().filter(|event| !event.site.is_fenced) {
+        match &event.kind {
+            EventKind::Request(Request::Explain) => is_explaining = true,
+            EventKind::Request(Request::Move) => {}
+            EventKind::Request(_) | EventKind::LeadCommand { .. } => return,
+            EventKind::Dispatch(dispatch) if !dispatch.call.is_empty() => {
+                if shows_protocol(event, false, protocol) {
+                    return;
+                }
+                is_explaining = false;
+            }
+            EventKind::Dispatch(_)
+            | EventKind::Assignment(_)
+            | EventKind::Narration(_)
+            | EventKind::Review(_)
+            | EventKind::Signal(_)
+            | EventKind::Rotation { .. }
+            | EventKind::Succession(_)
+                if is_explaining =>
+            {
+                event.site.is_fenced = true
+            }
+            _ if shows_protocol(event, false, protocol) => return,
+            _ => {}
+        }
+    }
+}
+
 fn declared_level(dispatch: &Dispatch) -> Option<Level> {
     let own = if dispatch.name.is_empty() { &dispatch.id } else { &dispatch.name };
     name::declared_level_of(own, &dispatch.kind, &dispatch.description)
@@ -112,7 +144,7 @@ fn is_director(dispatch: &Dispatch) -> bool {
 
 /// Whether the event would be out of place in any session but one of the protocol.
 fn shows_protocol(event: &Event, is_excerpt: bool, protocol: &Protocol) -> bool {
-    let has_level = |who: &AgentRef| matches!(who, AgentRef::Named(it) if name::declared_level(it).is_some());
+    let has_level = |who: &AgentRef| matches!(who, AgentRef::Named(it) if name::declared_level(it).is_some() && name::suffixed_level(it).is_none());
     has_level(&event.speaker)
         || match &event.kind {
             // `p10_latency` is a task about a percentile.
@@ -129,12 +161,14 @@ fn shows_protocol(event: &Event, is_excerpt: bool, protocol: &Protocol) -> bool 
                 let rulings = || review.rulings(protocol, &|_| false).into_iter();
                 // In a conversation, `the p8-key was accepted` is as likely to be about a key.
                 (review.form != Form::Untagged || is_excerpt || review.has_protocol_word(protocol))
-                    && !review.may_be_quoted
-                    && rulings().any(|it| matches!(it.subject, Subject::Named(_)) && it.outcome.is_verdict())
+                    && !review.may_be_quoted && rulings().any(|it| {
+                    it.outcome.is_verdict()
+                        && matches!(&it.subject, Subject::Named(who) if name::suffixed_level(who).is_none())
+                })
             }
             EventKind::Returned(who) | EventKind::Accepted(who) => has_level(who),
             EventKind::Rotation { is_certain, .. } => *is_certain,
-            EventKind::Request(request) => *request != Request::Move,
+            EventKind::Request(request) => !matches!(request, Request::Move | Request::Explain),
             EventKind::LeadCommand { .. } | EventKind::DismissAll | EventKind::Hibernate => true,
             _ => false,
         }

@@ -42,6 +42,8 @@ pub struct Dialogue<'a> {
     /// The lines after a user's label, while no assistant's label has been seen. They are the user's only if one
     /// follows.
     maybe_user: Vec<std::ops::Range<u32>>,
+    /// The next words follow such a label that stood alone, so they open the user's prompt.
+    is_under_user_label: bool,
     /// The speaker and time of the message being read, in a format that has messages.
     turn: (AgentRef, Option<Time>),
     record_id: Option<String>,
@@ -65,6 +67,7 @@ impl<'a> Dialogue<'a> {
             is_thinking: false,
             has_assistant: false,
             maybe_user: Vec::new(),
+            is_under_user_label: false,
             turn: (AgentRef::Root, None),
             record_id: None,
             is_physical: true,
@@ -111,6 +114,10 @@ impl<'a> Dialogue<'a> {
         }
         match voice {
             Voice::Own(speaker) => {
+                if self.is_under_user_label && !line.rest().is_empty() {
+                    self.is_under_user_label = false;
+                    self.prompt(number, text, time);
+                }
                 let context = LineContext { speaker, line: number, time };
                 self.scanner.feed(&context, &line);
                 self.collect();
@@ -173,6 +180,7 @@ impl<'a> Dialogue<'a> {
         if let Some(last) = self.maybe_user.last_mut() {
             last.end = last.end.min(number);
         }
+        self.is_under_user_label = speaker == Speaker::User && is_alone && !self.has_assistant;
         let (voice, holds) = match speaker {
             Speaker::Agent(agent) => (Voice::Own(AgentRef::Named(agent)), is_alone && !line.is_item),
             Speaker::User => {

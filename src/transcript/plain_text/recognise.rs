@@ -1,6 +1,6 @@
 //! Tells the record of a session from a page, a prompt or a post that only quotes the protocol.
 
-use crate::protocol::name::is_labelled;
+use crate::protocol::name::{declared_level, is_labelled};
 use crate::protocol::{Line, Marker, Protocol, Scanner, Speaker, Topic};
 
 /// What the lines of a text show.
@@ -8,13 +8,17 @@ use crate::protocol::{Line, Marker, Protocol, Scanner, Speaker, Topic};
 struct Signs {
     has_user: bool,
     has_agent: bool,
-    has_command: bool,
-    /// Outside the markers, it uses the words of someone who writes about the protocol.
+    has_lead: bool,
+    has_labelled_speaker: bool,
+    /// It has the marks that only a terminal draws, or the user's command.
+    is_screen: bool,
+    /// Before anybody speaks, it uses the words of someone who writes about the protocol.
     has_page_words: bool,
     has_placeholder: bool,
 }
 
-/// Whether the text holds markers that were said and not quoted, and enough of a session around them.
+/// Whether the text is a conversation that holds a marker, or has no speakers and two lines of the protocol's own.
+/// Markers that are quoted do not count.
 pub fn is_session(text: &str, protocol: &Protocol) -> bool {
     if is_definition(text) {
         return false;
@@ -28,29 +32,39 @@ pub fn is_session(text: &str, protocol: &Protocol) -> bool {
         scanner.feed(&number, &line);
     }
     scanner.end_message();
-    let found = scanner.take();
-    let said = found.iter().filter(|found| !found.is_fenced && is_said(&found.marker));
-    let mut lines: Vec<usize> = said.map(|found| found.context).collect();
-    lines.dedup();
-    let has_speakers = (signs.has_user && signs.has_agent) || signs.has_command;
-    !signs.has_placeholder
-        && if has_speakers { !lines.is_empty() } else { lines.len() >= 2 && !signs.has_page_words }
+    let mut found = scanner.take();
+    found.retain(|found| !found.is_fenced);
+    let is_conversation = signs.is_conversation() && !found.is_empty();
+    found.retain(|found| is_said(&found.marker));
+    found.dedup_by_key(|found| found.context);
+    !signs.has_placeholder && !signs.has_page_words && (is_conversation || found.len() >= 2)
 }
 
 impl Signs {
+    fn is_conversation(&self) -> bool {
+        self.is_screen || (self.has_user && self.has_agent) || (self.has_lead && self.has_labelled_speaker)
+    }
+
     fn note(&mut self, line: &Line<'_>, protocol: &Protocol) {
         let (text, rest) = (line.text.trim_start(), line.rest());
-        let is_prompt = line.speaker == Some(Speaker::User) || text.starts_with(['>', '❯']);
-        self.has_user |= line.speaker == Some(Speaker::User) || text.starts_with('❯');
-        self.has_agent |= line.speaker.as_ref().is_some_and(|speaker| *speaker != Speaker::User);
-        // Only a terminal draws these.
-        self.has_command |= text.starts_with(['⏺', '●']) && self.has_user || text.starts_with(['⏺', '⎿']);
-        self.has_command |= is_prompt && protocol.lead_command(rest).is_some() && !self.has_page_words;
+        match &line.speaker {
+            Some(Speaker::User) => self.has_user |= !line.is_item,
+            Some(Speaker::Agent(speaker)) if !line.is_item => {
+                self.has_agent = true;
+                self.has_lead |= declared_level(speaker) >= Some(9);
+                self.has_labelled_speaker |= is_labelled(speaker) && declared_level(speaker) < Some(9);
+            }
+            Some(Speaker::Assistant) => self.has_agent = true,
+            _ => {}
+        }
+        let is_command = text.starts_with(['>', '❯']) && protocol.lead_command(rest).is_some();
+        self.is_screen |= is_command || text.starts_with(['⏺', '⎿']);
+        let has_begun = self.has_user || self.has_agent || self.is_screen;
         match line.tag() {
             Some(_) => {
                 self.has_placeholder |= ["-<", "-xxx", "-XXX", "-{", "] <"].iter().any(|it| rest.contains(it))
             }
-            None => self.has_page_words |= protocol.is_about_protocol(rest),
+            None => self.has_page_words |= !has_begun && protocol.is_about_protocol(rest),
         }
     }
 }

@@ -17,6 +17,7 @@ pub enum PendingCall {
     Message(Option<usize>, LineTime),
     Stop(String),
     Output(String),
+    TeamCreate(LineTime),
     TeamDelete,
     /// It is a dispatch only if the skill runs in a fork.
     Skill,

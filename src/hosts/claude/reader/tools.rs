@@ -21,6 +21,7 @@ impl AgentReader<'_> {
             "SendMessage" => self.send(input, &Origin { id: Some(&id), ..*at }),
             "TaskStop" | "KillShell" => PendingCall::Stop(task()),
             "TaskOutput" | "AgentOutputTool" => PendingCall::Output(task()),
+            "TeamCreate" => PendingCall::TeamCreate(LineTime::from(at)),
             "TeamDelete" => PendingCall::TeamDelete,
             "Workflow" => PendingCall::Workflow(LineTime::from(at)),
             "SubagentHandback" | "StructuredOutput" => PendingCall::Handback,
@@ -158,6 +159,11 @@ impl AgentReader<'_> {
                 if let Some(change) = status.and_then(change_of) {
                     self.log.push_state_change(at, "TaskOutput", &task, change);
                 }
+            }
+            PendingCall::TeamCreate(LineTime { line, time }) => {
+                let site =
+                    self.log.site(&Origin { line, time, id: Some(call), ..*at }, "TeamCreate", "TeamCreate");
+                self.log.push(site, EventKind::TeamCreated);
             }
             PendingCall::TeamDelete => {
                 for call in std::mem::take(&mut self.teammates) {

@@ -19,18 +19,26 @@ pub struct Args {
     host: HookHost,
     #[command(flatten)]
     flags: RegistryFlags,
+    /// An installed command ends in `; exit 0`, which cmd passes on as arguments.
+    #[arg(hide = true, value_parser = [";", "exit", "0"])]
+    _ending: Vec<String>,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
     if io::stdin().is_terminal() {
         return Err(UsageFault::HookOnTerminal.into());
     }
-    panic::catch_unwind(panic::AssertUnwindSafe(|| answer(args))).unwrap_or_else(|_| Err(Error::HookPanicked))
+    // Some hosts take any failure for a denial, and others show it on every tool call.
+    let answered = panic::catch_unwind(panic::AssertUnwindSafe(|| answer(args)));
+    answered.unwrap_or_else(|_| Err(Error::HookPanicked)).or_else(|error| {
+        console::print_error(&error);
+        Ok(Exit::Clean)
+    })
 }
 
-fn answer(Args { host, flags }: Args) -> Result<Exit> {
-    let event = hook::read_event(host, io::stdin())?;
-    let output = host.hooks.encode(hook::answer(host, event, &flags.into(), &console::print_error)?);
+fn answer(Args { host, flags, .. }: Args) -> Result<Exit> {
+    let (host, event) = hook::read_event(host, io::stdin())?;
+    let output = host.hooks.encode(hook::answer(host, event, &flags.into(), &console::print_error));
     output.stdout.as_deref().map_or(Ok(()), console::print)?;
     output.stderr.as_deref().inspect(|text| console::eprint(text));
     Ok(if output.is_failure { Exit::Failed } else { Exit::Clean })

@@ -19,6 +19,7 @@ mod progress;
 mod registry;
 mod tree;
 
+use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -109,15 +110,20 @@ impl Command {
 }
 
 pub fn run() -> ExitCode {
+    let is_hook = || std::env::args_os().nth(1).is_some_and(|word| word == "hook");
     let status = match Cli::try_parse() {
         Ok(cli) => cli.command.map_or_else(|| run_bare(cli.check), Command::run).unwrap_or_else(|error| {
             console::print_error(&error);
             Exit::Error
         }),
+        // A mistyped flag in a hook's command must not fail each of the host's tool calls.
+        Err(usage) if is_hook() && !std::io::stdin().is_terminal() => {
+            explain_usage(&usage);
+            Exit::Clean
+        }
         Err(usage) => explain_usage(&usage),
     };
     // Hosts read 2 as "block", and a fault of ours must not stop an agent.
-    let is_hook = || std::env::args_os().nth(1).is_some_and(|word| word == "hook");
     ExitCode::from(if status == Exit::Error && is_hook() { Exit::Failed } else { status } as u8)
 }
 

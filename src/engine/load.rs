@@ -52,9 +52,12 @@ impl SessionSource {
             started.duration_since(modified).is_ok_and(|lead| lead.as_millis() < 20)
                 || (modified > started && modified <= SystemTime::now())
         };
+        let has_changed =
+            |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).is_ok_and(is_newer);
         self.group.candidates().all(|file| file.source.is_on_disk())
             && self.group.candidates().any(|file| {
-                file.source.path.metadata().and_then(|metadata| metadata.modified()).is_ok_and(is_newer)
+                // SQLite writes to a log beside its database.
+                has_changed(&file.source.path) || has_changed(&file.source.path.with_extension("db-wal"))
             })
     }
 }

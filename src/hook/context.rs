@@ -10,7 +10,7 @@ use crate::fix::ChangeBuilder;
 use crate::hosts::{HookEvent, HookHost, HookKind};
 use crate::input::Overlay;
 use crate::messages::{Action, Error, Result, StoreFault};
-use crate::model::{HookMode, Identity, Rule, Settings, Severity};
+use crate::model::{Dispatch, HookMode, Identity, Rule, Settings, Severity};
 use crate::roster::Session;
 use crate::store::{self, Change, Parts, RegistryRecord, Snapshot};
 use crate::sys::process::{self, ProcessId};
@@ -53,12 +53,25 @@ impl HookContext {
     pub fn ancestors(&self) -> Vec<Identity> {
         let Some(agent) = &self.event.agent else { return Vec::new() };
         let mut ancestors = self.host.hooks.ancestors(&self.event, &agent.id);
+        if ancestors.is_empty() {
+            ancestors = self.ancestors_in_transcript(&agent.id).unwrap_or_default();
+        }
         match ancestors.first_mut().filter(|first| first.id == agent.id) {
             Some(first) if first.kind.is_empty() => first.kind.clone_from(&agent.kind),
             Some(_) => {}
             None => ancestors = vec![agent.clone()],
         }
         ancestors
+    }
+
+    fn ancestors_in_transcript(&self, id: &str) -> Option<Vec<Identity>> {
+        let session = engine::read_session(&self.host.hooks.root_file(&self.event)?, &self.settings, None)?;
+        let (agent, _) = session.known_agents().find(|(_, agent)| agent.dispatch.id == id)?;
+        let identity = |agent: usize| {
+            let Dispatch { id, name, kind, description, .. } = session.agents[agent].dispatch.clone();
+            Identity { id, name, kind, description }
+        };
+        Some(std::iter::once(agent).chain(session.ancestors(agent)).map(identity).collect())
     }
 
     pub fn owns(&self, record: &RegistryRecord) -> bool {

@@ -15,14 +15,30 @@ mod stop;
 pub use self::payload::read_event;
 
 use self::context::HookContext;
-use crate::base::paths;
+use crate::base::{paths, text};
 use crate::config::{self, Flags};
 use crate::discover;
 use crate::hosts::{HookEvent, HookHost, HookKind, Reply};
-use crate::messages::{Error, Result};
+use crate::messages::{Error, HookMessage, Result};
+use crate::sys::user_state::OnceFlag;
 
-/// `print_error` is told of the errors that leave the reply standing.
-pub fn answer(
+/// Never fails, since some hosts take a failure for a denial. `print_error` is told of every fault, and the user of
+/// the first in each session that leaves the hook with no answer.
+pub fn answer(host: HookHost, event: HookEvent, flags: &Flags, print_error: &dyn Fn(&Error)) -> Reply {
+    if event.kind == HookKind::Other {
+        return Reply::None;
+    }
+    let (session, is_start) =
+        (event.session_id.clone().unwrap_or_default(), event.kind == HookKind::SessionStart);
+    try_answer(host, event, flags, print_error).unwrap_or_else(|error| {
+        print_error(&error);
+        // Where no flag can be kept, the session's start is the one event that does not repeat.
+        let is_news = OnceFlag::new(&["fault", &session]).set().is_ok() || is_start;
+        if is_news { Reply::TellUser(text::printable(HookMessage::Fault { error })) } else { Reply::None }
+    })
+}
+
+fn try_answer(
     host: HookHost,
     event: HookEvent,
     flags: &Flags,

@@ -2,17 +2,21 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use crate::hosts::{HookEvent, HookHost};
+use crate::hosts::{self, HookEvent, HookHost};
 use crate::input::{self, MAX_LINE};
 use crate::json::{self, Index};
 use crate::messages::{AnyMessage, Error, PayloadFault, Result};
 
-pub fn read_event(host: HookHost, input: impl Read + Send + 'static) -> Result<HookEvent> {
+/// The event, and the host that sent it. That is `named`, unless the payload is plainly another's.
+pub fn read_event(named: HookHost, input: impl Read + Send + 'static) -> Result<(HookHost, HookEvent)> {
     let refusal = |cause: AnyMessage| Error::Payload { cause };
     let input = BufReader::with_capacity(64 << 10, input::honour_bom(input.take(MAX_LINE as u64)));
     let bytes = first_object(input).map_err(|cause| refusal(cause.into()))?;
     let text = input::decode(&bytes).text;
-    let event = host.hooks.decode(Index::default().read(&text));
+    let mut index = Index::default();
+    let payload = index.read(&text);
+    let host = hosts::sender(named, payload);
+    let event = host.hooks.decode(payload).map(|event| (host, event));
     event.map_err(|fault| refusal(json::syntax_error(&text).map_or_else(|| fault.into(), Into::into)))
 }
 

@@ -1,5 +1,6 @@
 //! Finding JSON-lines files, as most hosts write them.
 
+use std::cmp::Reverse;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -79,4 +80,12 @@ pub fn history_by_project(
         candidate
     };
     files.into_par_iter().map(candidate).collect()
+}
+
+/// Sorts folders by when `inner` last changed in each, so that a search meets a running session early.
+pub fn newest_first(mut folders: Vec<PathBuf>, inner: &str) -> Vec<PathBuf> {
+    folders.sort_by_cached_key(|folder| {
+        Reverse(folder.join(inner).metadata().and_then(|it| it.modified()).ok())
+    });
+    folders
 }

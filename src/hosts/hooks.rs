@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use crate::json::Json;
 use crate::messages::{AnyMessage, Health, PayloadFault, Result};
@@ -66,7 +66,7 @@ pub enum Reply {
 pub struct HookOutput {
     pub stdout: Option<String>,
     pub stderr: Option<String>,
-    /// Exit 1. A hook never exits 2, which hosts read as "block".
+    /// Exit 1, which only the report at a session's end needs. A hook never exits 2, which hosts read as "block".
     pub is_failure: bool,
 }
 
@@ -76,6 +76,36 @@ pub enum InstallScope {
     User,
 }
 
+/// What an installed handler runs, for each kind of shell.
+pub struct HookCommand {
+    pub kind: HookKind,
+    /// `teardown hook <host>`, with nothing to keep it from failing.
+    pub bare: String,
+    /// It never fails in a POSIX shell.
+    pub posix: String,
+    /// It starts in a POSIX shell, PowerShell and cmd, and never fails in the first two.
+    pub portable: String,
+    pub timeout_seconds: u32,
+}
+
+impl HookCommand {
+    /// For a host that has one command for all systems.
+    pub fn for_this_system(&self) -> &str {
+        if cfg!(windows) { &self.portable } else { &self.posix }
+    }
+
+    /// For a host that shows a hook's standard error whenever it printed nothing else. This also suits cmd.
+    pub fn with_empty_reply(&self) -> String {
+        if self.kind == HookKind::SessionStart {
+            self.posix.clone()
+        } else {
+            format!("{}{OR_EMPTY_REPLY}", self.bare)
+        }
+    }
+}
+
+pub const OR_EMPTY_REPLY: &str = " || echo {}";
+
 /// A JSON file of a host's settings.
 pub struct SettingsFile {
     pub path: PathBuf,
@@ -84,6 +114,9 @@ pub struct SettingsFile {
 
 /// `project` is always the root of the project that the command is run in.
 pub trait Hooks: Sync {
+    /// Whether the payload has something that only this host's have. Hosts run each other's settings and plugins.
+    fn is_sender(&self, payload: Json<'_>) -> bool;
+
     fn decode(&self, payload: Json<'_>) -> Result<HookEvent, PayloadFault>;
 
     fn encode(&self, reply: Reply) -> HookOutput;
@@ -97,7 +130,10 @@ pub trait Hooks: Sync {
     fn is_program(&self, path: &Path) -> bool;
 
     /// The agent and then its ancestors, without the root, as far as the host's records go.
-    fn ancestors(&self, event: &HookEvent, agent_id: &str) -> Vec<Identity>;
+    /// If there are none, the whole session is read to find them.
+    fn ancestors(&self, _event: &HookEvent, _agent_id: &str) -> Vec<Identity> {
+        Vec::new()
+    }
 
     /// The file that the agent writes, or will write.
     fn agent_file(&self, event: &HookEvent, agent_id: &str) -> Option<PathBuf>;
@@ -107,8 +143,31 @@ pub trait Hooks: Sync {
         event.transcript.clone()
     }
 
-    /// The hooks to install, as a JSON settings file.
-    fn definitions(&self) -> &'static str;
+    /// The events to install a handler for, by the host's names.
+    fn events(&self) -> &'static [(&'static str, HookKind)];
+
+    /// The pattern that picks its dispatch tools before a call. None if handlers are not in groups with a `matcher`.
+    fn dispatch_matcher(&self) -> Option<&'static str>;
+
+    /// One handler of its settings.
+    fn handler(&self, command: &HookCommand) -> Value {
+        json!({"type": "command", "command": command.for_this_system(), "timeout": command.timeout_seconds})
+    }
+
+    /// The `version` that its file of hooks has to declare.
+    fn settings_version(&self) -> Option<u32> {
+        None
+    }
+
+    /// Whether it finds a project's hooks when it is started in a sub-folder.
+    fn looks_above_start_folder(&self) -> bool {
+        false
+    }
+
+    /// Whether it skips a project's hooks until the user has trusted the folder.
+    fn needs_trusted_folder(&self) -> bool {
+        false
+    }
 
     /// The files that it reads hooks from, in rising precedence. `install` writes the first.
     fn settings_files(&self, scope: InstallScope, project: &Path) -> Vec<PathBuf>;

@@ -19,9 +19,10 @@ mod stream;
 mod wire;
 
 pub use self::files::is_session_file;
-pub use self::hooks::{HookEvent, HookKind, InstallScope, Reply, SettingsFile};
+pub use self::hooks::{HookCommand, HookEvent, HookKind, InstallScope, OR_EMPTY_REPLY, Reply, SettingsFile};
 pub use self::host::{HookHost, Host};
 pub use self::scope::Scope;
+use crate::json::Json;
 
 pub static HOSTS: &[&dyn Host] = &[
     &claude::Claude,
@@ -36,6 +37,11 @@ pub static HOSTS: &[&dyn Host] = &[
 /// The hosts that can run hooks.
 pub fn with_hooks() -> impl Iterator<Item = HookHost> + Clone {
     HOSTS.iter().filter_map(|host| Some(HookHost { info: host.info(), hooks: host.hooks()? }))
+}
+
+/// The host that a payload comes from, which need not be the one that the hook was installed for.
+pub fn sender(named: HookHost, payload: Json<'_>) -> HookHost {
+    std::iter::once(named).chain(with_hooks()).find(|host| host.hooks.is_sender(payload)).unwrap_or(named)
 }
 
 pub fn titles() -> Vec<&'static str> {

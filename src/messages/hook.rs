@@ -1,6 +1,7 @@
 //! What the hooks tell the model and the user.
 
 use super::define::messages;
+use super::error::Error;
 use super::protocol_rules::Breach;
 use super::values::{Count, List, Name, Title};
 
@@ -18,6 +19,10 @@ messages! {
             "teardown: {agents} have gone stale: {names}. Check on each, and give it work or release it. \
              `teardown reap` reclaims those that are gone.",
         BeforeYouFinish { finding: String, help: String } => "teardown: {finding}. Before you finish, {help}",
+        Fault { error: Error } => "teardown: a hook could not do its work: {error}",
+        /// A shell prints it, so it has no quotation mark.
+        ProgramMissing =>
+            "teardown is not installed or did not start, so its hooks do nothing in this session.",
         SessionEnded { faults: Count, lines: String, word: String } =>
             "teardown: this session ended with {faults}\n{lines}To see where, run: teardown check {word}",
     }

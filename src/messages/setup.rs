@@ -2,7 +2,7 @@
 
 use super::define::{AnyMessage, messages};
 use super::store::Unwritable;
-use super::values::{Count, Elapsed, List, Optional, ShownPath};
+use super::values::{Count, Elapsed, List, Name, Optional, ShownPath};
 
 messages! {
     pub enum Installable {
@@ -20,6 +20,10 @@ messages! {
              Before you share this file, put the program on PATH and install again.",
         LooseJson { host: &'static str } => "The file has comments or trailing commas, which {host} may refuse.",
         NextSession { host: &'static str } => "They take effect in the next {host} session.",
+        OnlyFromRoot { host: &'static str, root: ShownPath, target: &'static str } =>
+            "{host} runs a project's hooks only if it is started in {root}, and not in this folder. \
+             `teardown install {target} --user` covers every folder.",
+        TrustFolder { host: &'static str } => "{host} runs a project's hooks only once you trust its folder.",
         StillInstalled { file: ShownPath, target: String } =>
             "{file} still has them: `teardown uninstall {target}` removes those.",
         EarlierHookRuns { file: ShownPath } => "The hook that was there is now {file}, and runs after the check.",
@@ -37,6 +41,9 @@ messages! {
         NotObject => "it is not a JSON object, so it was left as it is",
         HooksNotObject => "`hooks` is not an object, so it was left as it is",
         EventNotList { event: String } => "`hooks.{event}` is not a list, so it was left as it is",
+        HooksDisabled { file: ShownPath, key: &'static str } => "{file} switches hooks off with `{key}`",
+        CanFail => "its commands fail where `teardown` is missing",
+        Unguarded { tools: List<Name> } => "its matcher leaves out {tools}, which `dispatch-tools` names",
         HookNotExecutable => "it is not executable, so git skips it",
         NotOnPath => "`teardown` is not on PATH",
         ProgramMissing { path: ShownPath } => "{path} is missing, or is not executable",
@@ -85,9 +92,11 @@ messages! {
         Transcripts { expected: Count, others: Count, skipped: Count } =>
             "`check` finds {expected} by folder or name, looks into {others}, and passes over {skipped}",
         Sessions { files: Count, folders: List<ShownPath> } => "`audit` finds {files} of this project in {folders}",
+        NoSessions => "no host has saved any; `teardown audit` lists where it looks",
         Reinstall { file: ShownPath, fault: AnyMessage, target: String } =>
             "{file}: {fault}; run `teardown install {target}` again",
         Runs { file: ShownPath, command: String } => "{file} runs `{command}`",
+        RunsIfTrusted { file: ShownPath, command: String } => "{file} runs `{command}`, if you have trusted the folder",
         ManagerRuns { hook: ShownPath, file: &'static str } => "{hook} is there, and {file} names teardown",
         ManagerNotInstalled { hook: ShownPath, file: &'static str } =>
             "{file} names teardown, and its tool has not installed {hook}",

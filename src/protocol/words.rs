@@ -21,6 +21,10 @@ impl Protocol {
         self.vocabulary.get_or_init(|| Vocabulary::load(&self.accept_tags, &self.dispatch_tools))
     }
 
+    pub fn configured_dispatch_tools(&self) -> &[String] {
+        &self.dispatch_tools
+    }
+
     pub fn is_dispatch_tool(&self, name: &str) -> bool {
         self.words().dispatch_tools.iter().any(|tool| tool == name)
     }

@@ -4,15 +4,20 @@ use std::path::{Path, PathBuf};
 
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstObject, CstRootNode};
-use serde_json::Value;
+use regex::Regex;
+use serde_json::{Value, json};
 
-use super::{file, program};
+use super::{file, hook_command};
 use crate::base::paths;
-use crate::hosts::{HookHost, SettingsFile};
+use crate::hosts::{HookHost, HookKind, SettingsFile};
 use crate::input::{self, Decoded};
 use crate::messages::{Error, InputFault, Result, SetupFault};
 
 const HOOKS: &str = "hooks";
+const MATCHER: &str = "matcher";
+const VERSION: &str = "version";
+const SHELL: &str = "shell";
+const COMMAND_KEYS: [&str; 4] = ["command", "commandWindows", "bash", "powershell"];
 
 pub struct HookSettings {
     pub path: PathBuf,
@@ -25,16 +30,11 @@ pub struct HookSettings {
 /// One of our handlers in the file.
 pub struct Handler {
     pub event: String,
-    pub command: String,
+    /// One for each shell.
+    pub commands: Vec<String>,
     node: CstObject,
-    group: CstObject,
-}
-
-/// Each event that the host should call us for, with its matcher group.
-pub fn definitions(host: HookHost) -> Vec<(String, Value)> {
-    let shipped: Value = serde_json::from_str(host.hooks.definitions()).unwrap_or_default();
-    let events = shipped[HOOKS].as_object().into_iter().flatten();
-    events.map(|(event, groups)| (event.clone(), groups[0].clone())).collect()
+    /// None where the host lists handlers directly under their event.
+    group: Option<CstObject>,
 }
 
 impl HookSettings {
@@ -73,14 +73,16 @@ impl HookSettings {
     pub fn handlers(&self) -> Vec<Handler> {
         let mut handlers = Vec::new();
         for event in self.events().iter().flat_map(CstObject::properties) {
-            for group in objects(event.array_value()) {
-                for node in objects(group.array_value(HOOKS)) {
-                    let command = node.get("command").and_then(|command| command.value()?.as_string_lit());
-                    let command =
-                        command.and_then(|literal| literal.decoded_value().ok()).unwrap_or_default();
-                    if is_ours(&command, self.host.info.id) {
+            for entry in objects(event.array_value()) {
+                let group = entry.get(HOOKS).map(|_| entry.clone());
+                for node in objects(entry.array_value(HOOKS)).chain(group.is_none().then_some(entry)) {
+                    let commands: Vec<String> =
+                        COMMAND_KEYS.iter().filter_map(|key| text(&node, key)).collect();
+                    if !commands.is_empty()
+                        && commands.iter().all(|it| hook_command::is_ours(it, self.host.info.id))
+                    {
                         let event = event.decoded_name().unwrap_or_default();
-                        handlers.push(Handler { event, command, node, group: group.clone() });
+                        handlers.push(Handler { event, commands, node, group: group.clone() });
                     }
                 }
             }
@@ -88,29 +90,74 @@ impl HookSettings {
         handlers
     }
 
-    /// Gives every event a handler that runs `program`. One that the user has reworded is left as it is.
-    pub fn add(&self, program: &str) -> Result<()> {
-        let command = format!("{program} hook {}", self.host.info.id);
-        let misshapen = |fault: SetupFault| Error::at(&self.path, fault);
+    /// Gives every event a handler that runs `program`, and brings those that are there up to date. A command that
+    /// the user has reworded is left as it is. `tools` are the configured dispatch tools.
+    pub fn add(&self, program: &str, tools: &[String]) -> Result<()> {
+        let (hooks, misshapen) = (self.host.hooks, |fault: SetupFault| Error::at(&self.path, fault));
         let top = self.root.object_value_or_create().ok_or_else(|| misshapen(SetupFault::NotObject))?;
+        if let Some(version) = hooks.settings_version().filter(|_| top.get(VERSION).is_none()) {
+            top.append(VERSION, input(version.into()));
+        }
         let events =
             top.object_value_or_create(HOOKS).ok_or_else(|| misshapen(SetupFault::HooksNotObject))?;
         let present = self.handlers();
-        for handler in
-            present.iter().filter(|handler| handler.command != command && handler.program().is_some())
-        {
-            handler.node.get("command").inspect(|old| old.set_value(command.as_str().into()));
+        for &(event, kind) in hooks.events() {
+            let fresh = hooks.handler(&hook_command::for_event(program, self.host, kind));
+            let mut own = present.iter().filter(|handler| handler.event == event).peekable();
+            if own.peek().is_some() {
+                own.filter(|handler| handler.program().is_some()).for_each(|handler| handler.update(&fresh));
+                continue;
+            }
+            let entry = match hooks.dispatch_matcher() {
+                Some(matcher) if kind == HookKind::BeforeTool => json!({MATCHER: matcher, HOOKS: [fresh]}),
+                Some(_) => json!({HOOKS: [fresh]}),
+                None => fresh,
+            };
+            let entries = events.array_value_or_create(event);
+            entries
+                .ok_or_else(|| misshapen(SetupFault::EventNotList { event: event.into() }))?
+                .append(input(entry));
         }
-        for (event, mut group) in definitions(self.host) {
-            if !present.iter().any(|handler| handler.event == event) {
-                group[HOOKS][0]["command"] = command.as_str().into();
-                let groups = events.array_value_or_create(&event);
-                groups
-                    .ok_or_else(|| misshapen(SetupFault::EventNotList { event: event.clone() }))?
-                    .append(input(group));
+        for tool in self.unguarded(tools) {
+            let Some(guard) = self.guards().pop() else { break };
+            // Widening a group that holds the user's handlers too would run theirs for more tools.
+            match guard.group.filter(|group| objects(group.array_value(HOOKS)).count() == 1) {
+                Some(group) => set(
+                    &group,
+                    MATCHER,
+                    &format!("{}|{}", text(&group, MATCHER).unwrap_or_default(), regex::escape(&tool)),
+                ),
+                None => {
+                    let fresh =
+                        hooks.handler(&hook_command::for_event(program, self.host, HookKind::BeforeTool));
+                    let entry = input(json!({MATCHER: regex::escape(&tool), HOOKS: [fresh]}));
+                    events.array_value(&guard.event).map(|entries| entries.append(entry));
+                }
             }
         }
         Ok(())
+    }
+
+    /// Our handlers that run before a tool call.
+    fn guards(&self) -> Vec<Handler> {
+        let events = self.host.hooks.events();
+        let mut handlers = self.handlers();
+        handlers.retain(|handler| events.contains(&(&handler.event, HookKind::BeforeTool)));
+        handlers
+    }
+
+    /// The tools among `tools` that no guard's matcher lets through.
+    pub fn unguarded(&self, tools: &[String]) -> Vec<String> {
+        let matchers: Vec<_> = self.guards().into_iter().map(|guard| text(&guard.group?, MATCHER)).collect();
+        let matches = |matcher: &Option<String>, tool: &str| match matcher.as_deref() {
+            None | Some("" | "*") => true,
+            Some(pattern) => {
+                Regex::new(&format!("^(?:{pattern})$")).is_ok_and(|pattern| pattern.is_match(tool))
+            }
+        };
+        let is_missed =
+            |tool: &&String| !matchers.is_empty() && !matchers.iter().any(|matcher| matches(matcher, tool));
+        tools.iter().filter(is_missed).cloned().collect()
     }
 
     /// Removes our handlers, and whatever held nothing else.
@@ -118,7 +165,7 @@ impl HookSettings {
         let is_empty = |list: Option<CstArray>| list.is_some_and(|list| list.elements().is_empty());
         for Handler { event, node, group, .. } in self.handlers() {
             node.remove();
-            if is_empty(group.array_value(HOOKS)) {
+            if let Some(group) = group.filter(|group| is_empty(group.array_value(HOOKS))) {
                 group.remove();
             }
             let Some(events) = self.events() else { continue };
@@ -129,6 +176,12 @@ impl HookSettings {
                 && let Some(emptied) = self.root.object_value().and_then(|top| top.get(HOOKS))
             {
                 emptied.remove();
+                let rest = self.root.object_value().map(|top| top.properties()).unwrap_or_default();
+                if let ([only], Some(_)) = (&rest[..], self.host.hooks.settings_version())
+                    && only.decoded_name().as_deref() == Some(VERSION)
+                {
+                    only.clone().remove();
+                }
             }
         }
     }
@@ -155,22 +208,42 @@ impl HookSettings {
 }
 
 impl Handler {
-    /// The program, where the command is just as `add` writes it.
+    /// The program, where the commands are just as `add` writes them.
     pub fn program(&self) -> Option<PathBuf> {
-        let (word, host) = self.command.rsplit_once(" hook ")?;
-        program::path_in(word).filter(|_| !host.contains(' '))
+        let programs: Option<Vec<_>> =
+            self.commands.iter().map(|command| hook_command::program_in(command)).collect();
+        programs?.into_iter().next()
+    }
+
+    /// It is as the first release wrote it, and fails where the program is missing.
+    pub fn can_fail(&self) -> bool {
+        self.program().is_some() && self.commands.iter().all(|command| hook_command::bare(command) == command)
+    }
+
+    /// Takes over the commands of `fresh`, and keeps the rest, such as a timeout of the user's.
+    fn update(&self, fresh: &Value) {
+        if self.program().as_deref()
+            != fresh["command"].as_str().and_then(hook_command::program_in).as_deref()
+        {
+            // The shell was chosen for the old program's path.
+            self.node.get(SHELL).into_iter().for_each(|shell| shell.remove());
+        }
+        for key in COMMAND_KEYS.into_iter().chain([SHELL]) {
+            fresh[key].as_str().into_iter().for_each(|value| set(&self.node, key, value));
+        }
     }
 }
 
-/// A command that runs our hook and nothing else.
-fn is_ours(command: &str, host: &str) -> bool {
-    command.rsplit_once(&format!(" hook {host}")).is_some_and(|(before, after)| {
-        let is_one_command = program::path_in(before).is_some() || !before.contains(['&', ';', '|', '\n']);
-        let file_name = before.rsplit(['/', '\\', ' ']).next().unwrap_or_default();
-        file_name.trim_start_matches(['"', '\'']).starts_with(program::NAME)
-            && is_one_command
-            && (after.is_empty() || (after.starts_with(' ') && !after.contains(['&', ';', '|', '\n'])))
-    })
+fn text(object: &CstObject, key: &str) -> Option<String> {
+    object.get(key)?.value()?.as_string_lit()?.decoded_value().ok()
+}
+
+fn set(object: &CstObject, key: &str, value: &str) {
+    match object.get(key) {
+        Some(_) if text(object, key).as_deref() == Some(value) => {}
+        Some(old) => old.set_value(value.into()),
+        None => drop(object.append(key, value.into())),
+    }
 }
 
 fn objects(list: Option<CstArray>) -> impl Iterator<Item = CstObject> {
@@ -186,26 +259,6 @@ fn input(value: Value) -> CstInputValue {
         Value::Array(items) => CstInputValue::Array(items.into_iter().map(input).collect()),
         Value::Object(fields) => {
             CstInputValue::Object(fields.into_iter().map(|(key, value)| (key, input(value))).collect())
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_our_own_commands_are_ours() {
-        for (command, expected) in [
-            ("teardown hook own", true),
-            ("'/opt/R&D tools/teardown' hook own", true),
-            ("uv run teardown hook own --ttl 5m", true),
-            ("teardown hook other", false),
-            ("/src/teardown/other hook own", false),
-            ("teardown hook own && notify", false),
-            ("notify; teardown hook own", false),
-        ] {
-            assert_eq!(is_ours(command, "own"), expected, "{command}");
         }
     }
 }

@@ -6,6 +6,7 @@ mod doctor;
 mod done;
 mod file;
 mod git_hook;
+mod hook_command;
 mod hook_settings;
 mod host_hooks;
 mod program;

@@ -97,17 +97,21 @@ fn git_hooks_need_a_repository() {
 
 #[test]
 fn agent_hooks_come_and_go_without_a_trace() {
-    for (args, file, shipped) in [
-        (&["claude"][..], SETTINGS, include_str!("../../hooks/hooks.json")),
-        (&["claude", "--user"], "../home/.claude/settings.json", include_str!("../../hooks/hooks.json")),
-        (&["codex"], ".codex/hooks.json", include_str!("../../src/hosts/codex/hooks.json")),
-        (&["codex", "--user"], "../home/.codex/hooks.json", include_str!("../../src/hosts/codex/hooks.json")),
+    for (args, file) in [
+        (&["claude"][..], SETTINGS),
+        (&["claude", "--user"], "../home/.claude/settings.json"),
+        (&["codex"], ".codex/hooks.json"),
+        (&["codex", "--user"], "../home/.codex/hooks.json"),
+        (&["codebuddy"], ".codebuddy/settings.json"),
+        (&["qwen"], ".qwen/settings.json"),
+        (&["copilot"], ".github/hooks/teardown.json"),
+        (&["copilot", "--user"], "../home/.copilot/hooks/teardown.json"),
+        (&["gemini", "--user"], "../home/.gemini/settings.json"),
     ] {
         let project = Project::new();
-        let installed = project.run(&[&["install"], args].concat()).exits(0);
-        assert_eq!(installed.stdout.contains("trust"), args[0] == "codex");
+        project.run(&[&["install"], args].concat()).exits(0).prints("Installed");
         project.run(&[&["install"], args].concat()).exits(0).prints("Already installed");
-        assert_eq!(project.read(file).parse::<Value>().unwrap(), shipped.parse::<Value>().unwrap());
+        project.run(&["doctor"]).exits(0).prints(file.trim_start_matches("../home/"));
         project.run(&[&["uninstall"], args].concat()).exits(0);
         assert!(!project.path(file).parent().unwrap().exists());
     }
@@ -164,10 +168,10 @@ fn linked_settings_stay_linked_and_private() {
 fn a_program_that_is_not_on_the_path_is_named_in_full_until_it_is() {
     let project = Project::new();
     off_path(&project, &["install", "claude"]).exits(0).prints("not on PATH");
-    assert!(!project.read(SETTINGS).contains("\"teardown hook claude\""));
+    assert!(!project.read(SETTINGS).contains("\"teardown hook claude"));
     off_path(&project, &["doctor"]).exits(0);
     project.run(&["install", "claude"]).exits(0);
-    assert_eq!(project.read(SETTINGS).matches("\"teardown hook claude\"").count(), 7);
+    assert_eq!(project.read(SETTINGS).matches("\"teardown hook claude").count(), 7);
     off_path(&project, &["doctor"]).exits(1).prints("`teardown` is not on PATH");
 }
 

@@ -63,7 +63,7 @@ fn a_hook_does_not_write_to_a_folder_of_the_users_that_the_configuration_names()
         .file("../home/startup/prompt.sh", "");
     project
         .run_with_input(&["hook", "claude"], start_of_agent(&project))
-        .exits(1)
+        .exits(0)
         .complains("outside the project");
     assert_eq!(project.names_in("../home/startup"), ["prompt.sh"]);
     project.file("../home/startup/teardown.jsonl", "");

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use super::layout::{self, AGENT_PREFIX, INFO, SUBAGENTS};
-use super::messages::ClaudeMessage;
 use super::meta;
 use super::teammate::Teammate;
 use crate::base::paths;
@@ -17,19 +16,21 @@ use crate::store;
 pub struct ClaudeHooks;
 
 impl Hooks for ClaudeHooks {
+    fn is_sender(&self, payload: Json<'_>) -> bool {
+        let home = |file: PathBuf| Some(file.ancestors().nth(3)?.ends_with(INFO.home_folder));
+        wire::transcript(payload).and_then(home) == Some(true)
+    }
+
     fn decode(&self, payload: Json<'_>) -> Result<HookEvent, PayloadFault> {
-        let event = as_teammate(wire::decode(payload)?, payload);
-        let [input, response, tasks] = payload.get_many(["tool_input", "tool_response", "background_tasks"]);
-        let running = tasks.items().filter(|task| task.get("status").text() == "running");
+        let event = as_teammate(wire::decode(payload, wire::EVENTS)?, payload);
+        let [input, response] = payload.get_many(["tool_input", "tool_response"]);
         // The payload's folder follows the agent's `cd`, and the registry must not.
         let project = std::env::var_os("CLAUDE_PROJECT_DIR").filter(|dir| !dir.is_empty());
         Ok(HookEvent {
             project: project.map(PathBuf::from).or(event.project),
             child: wire::child(input, response),
-            is_switching_session: matches!(&*payload.get("reason").text(), "clear" | "resume"),
             is_resume: input.get("resume").non_blank().is_some(),
             has_child_returned: response.get("status").text() == "completed",
-            running: running.filter_map(|task| task.get("id").non_blank_string()).collect(),
             ..event
         })
     }
@@ -70,29 +71,24 @@ impl Hooks for ClaudeHooks {
         )
     }
 
-    /// The plugin's layout fixes this file's name.
-    fn definitions(&self) -> &'static str {
-        include_str!("../../../hooks/hooks.json")
+    fn events(&self) -> &'static [(&'static str, HookKind)] {
+        wire::EVENTS
+    }
+
+    fn dispatch_matcher(&self) -> Option<&'static str> {
+        Some("Agent|Task")
     }
 
     fn settings_files(&self, scope: InstallScope, project: &Path) -> Vec<PathBuf> {
-        match scope {
-            InstallScope::User => INFO.home().map(|home| home.join("settings.json")).into_iter().collect(),
-            InstallScope::Project => ["settings.json", "settings.local.json"]
-                .map(|name| project.join(INFO.home_folder).join(name))
-                .into(),
-        }
+        wire::settings_files(&INFO, scope, project, &["settings.json", "settings.local.json"])
     }
 
     fn switched_off(&self, files: &[SettingsFile]) -> Option<AnyMessage> {
-        let (file, is_off) =
-            files.iter().rev().find_map(|file| Some((file, file.values.get("disableAllHooks")?)))?;
-        (*is_off == true).then(|| ClaudeMessage::HooksDisabled { file: (&file.path).into() }.into())
+        wire::switched_off(files)
     }
 
     fn enables_plugin(&self, file: &SettingsFile) -> bool {
-        let plugins = file.values.get("enabledPlugins").and_then(serde_json::Value::as_object);
-        plugins.into_iter().flatten().any(|(name, is_on)| name.starts_with("teardown@") && *is_on == true)
+        wire::enables_plugin(file)
     }
 }
 

@@ -5,7 +5,6 @@ mod history;
 mod hooks;
 mod layout;
 mod links;
-mod messages;
 mod meta;
 mod reader;
 mod screen;

@@ -66,3 +66,19 @@ pub fn descendants(file: &Path) -> Vec<PathBuf> {
     }
     found
 }
+
+/// The session's file, from its own id or from that of any agent below it.
+pub fn root_file(project: &Path, id: &str) -> Option<PathBuf> {
+    let mut id = id.to_owned();
+    for _ in 0..files::MAX_ANCESTORS {
+        let file = project.join(format!("{id}.jsonl"));
+        if file.is_file() {
+            return Some(file);
+        }
+        let is_owner = |agent: &PathBuf| session_id_in(agent).is_some_and(|own| own == id);
+        let parents = files::newest_first(listing::folders(project), SUBAGENTS);
+        id = paths::file_name(&parents.into_iter().find(|parent| agents_in(parent).iter().any(is_owner))?)
+            .into();
+    }
+    None
+}

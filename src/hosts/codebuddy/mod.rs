@@ -1,6 +1,7 @@
 //! CodeBuddy Code: its session files, its agents' files, its stream-json and its hooks.
 
 mod detect;
+mod hooks;
 mod layout;
 mod reader;
 mod tools;
@@ -10,8 +11,10 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use self::detect::CodeBuddyDetector;
+use self::hooks::CodeBuddyHooks;
 use self::layout::INFO;
 use super::files;
+use super::hooks::Hooks;
 use super::host::{Detector, Host, HostInfo};
 use super::scope::Scope;
 use crate::transcript::{Candidate, Provenance};
@@ -43,5 +46,9 @@ impl Host for CodeBuddy {
 
     fn history(&self, scope: &Scope) -> Vec<Candidate> {
         files::history_by_project(scope, &self.history_folders(), layout::project_files)
+    }
+
+    fn hooks(&self) -> Option<&'static dyn Hooks> {
+        Some(&CodeBuddyHooks)
     }
 }

@@ -3,12 +3,16 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use serde_json::{Value, json};
+
 use super::header;
 use super::layout::{self, INFO};
 use super::messages::CodexMessage;
 use super::trust::CodexConfig;
 use crate::base::paths;
-use crate::hosts::hooks::{HookEvent, HookKind, HookOutput, Hooks, InstallScope, Reply, SettingsFile};
+use crate::hosts::hooks::{
+    HookCommand, HookEvent, HookKind, HookOutput, Hooks, InstallScope, Reply, SettingsFile,
+};
 use crate::hosts::wire;
 use crate::json::{Index, Json};
 use crate::messages::{Action, AnyMessage, Error, Health, PayloadFault, Result};
@@ -24,12 +28,17 @@ const WORK_TOOLS: [&str; 2] = ["followup_task", "send_input"];
 pub struct CodexHooks;
 
 impl Hooks for CodexHooks {
+    fn is_sender(&self, payload: Json<'_>) -> bool {
+        wire::transcript(payload).is_some_and(|file| layout::is_rollout(&file))
+            || payload.get("turn_id").is_string()
+    }
+
     fn decode(&self, payload: Json<'_>) -> Result<HookEvent, PayloadFault> {
         let [input, response] = payload.get_many(["tool_input", "tool_response"]);
         // The response is JSON inside a string.
         let inner = Some(response).filter(|text| text.span().len() < MAX_RESPONSE).map(Json::text);
         let child = wire::child(input, Index::default().read(&inner.unwrap_or_default()).or(response));
-        let event = wire::decode(payload)?;
+        let event = wire::decode(payload, wire::EVENTS)?;
         let gives_work = |tool: &String| WORK_TOOLS.iter().any(|name| tool.ends_with(name));
         let resumed = event
             .tool
@@ -71,8 +80,22 @@ impl Hooks for CodexHooks {
         layout::find_rollout(event.transcript.as_deref()?, event.session_id.as_deref()?)
     }
 
-    fn definitions(&self) -> &'static str {
-        include_str!("hooks.json")
+    fn events(&self) -> &'static [(&'static str, HookKind)] {
+        wire::EVENTS
+    }
+
+    fn dispatch_matcher(&self) -> Option<&'static str> {
+        Some(".*spawn_agent")
+    }
+
+    /// On Windows it runs a hook in the session's shell, which is PowerShell or cmd.
+    fn handler(&self, command: &HookCommand) -> Value {
+        let HookCommand { posix, portable, timeout_seconds, .. } = command;
+        json!({"type": "command", "command": posix, "commandWindows": portable, "timeout": timeout_seconds})
+    }
+
+    fn looks_above_start_folder(&self) -> bool {
+        true
     }
 
     /// In a linked worktree, Codex takes the hooks from the main checkout.

@@ -20,7 +20,7 @@ pub static INFO: HostInfo = HostInfo {
     agent_worktrees: None,
 };
 
-fn is_rollout(path: &Path) -> bool {
+pub fn is_rollout(path: &Path) -> bool {
     files::has_prefix(paths::name_of(path), ROLLOUT_PREFIX)
 }
 
@@ -84,4 +84,15 @@ pub fn rollouts(archive: &Path, first_day: Option<&Path>) -> Vec<PathBuf> {
 fn start_in_name(name: &OsStr) -> &[u8] {
     let start = name.as_encoded_bytes().get(.."rollout-2026-06-15T11-50-00".len());
     start.filter(|start| start["rollout-2026-06-15".len()] == b'T').unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reverted_thread_s_file_is_its_own() {
+        assert!(is_of_thread(Path::new("rollout-2026-06-15T11-50-00-t1_r2.jsonl"), "t1"));
+        assert!(!is_of_thread(Path::new("rollout-2026-06-15T11-50-00-t1_r2.jsonl"), "t3"));
+    }
 }

@@ -1,6 +1,7 @@
 //! GitHub Copilot CLI: its event log, which holds every agent of a session, and its hooks.
 
 mod detect;
+mod hooks;
 mod layout;
 mod reader;
 
@@ -9,7 +10,9 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use self::detect::CopilotDetector;
+use self::hooks::CopilotHooks;
 use self::layout::{EVENTS, INFO, SESSIONS};
+use super::hooks::Hooks;
 use super::host::{Detector, Host, HostInfo};
 use super::scope::Scope;
 use crate::input::{self, Source};
@@ -48,5 +51,9 @@ impl Host for Copilot {
             .filter(is_wanted)
             .map(|file| Candidate::on_disk(file, Provenance::Expected, true))
             .collect()
+    }
+
+    fn hooks(&self) -> Option<&'static dyn Hooks> {
+        Some(&CopilotHooks)
     }
 }

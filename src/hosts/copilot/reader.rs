@@ -59,7 +59,7 @@ pub fn cwd_in(record: Json<'_>) -> Json<'_> {
 }
 
 /// Who the agent of a `subagent.started` is.
-pub fn identity(record: Json<'_>) -> Identity {
+fn identity(record: Json<'_>) -> Identity {
     let keys = ["agentDisplayName", "agentName", "agentDescription"];
     let [name, kind, description] = record.get("data").get_many(keys).map(|value| value.text().into());
     Identity { id: record.get("agentId").text().into(), name, kind, description }

@@ -1,6 +1,7 @@
 //! Gemini CLI: its chats as lines or as one document, its agents' files, its stream-json and its hooks.
 
 mod detect;
+mod hooks;
 mod layout;
 mod reader;
 mod stream;
@@ -10,8 +11,10 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use self::detect::GeminiDetector;
+use self::hooks::GeminiHooks;
 use self::layout::INFO;
 use super::files;
+use super::hooks::Hooks;
 use super::host::{Detector, Host, HostInfo};
 use super::scope::Scope;
 use crate::base::paths;
@@ -56,5 +59,9 @@ impl Host for Gemini {
         let wanted = projects.filter(|project| layout::is_in_scope(project, scope));
         let chats = wanted.flat_map(|project| layout::chat_files(&project.join(layout::CHATS)));
         chats.map(|path| files::saved(scope, path)).collect()
+    }
+
+    fn hooks(&self) -> Option<&'static dyn Hooks> {
+        Some(&GeminiHooks)
     }
 }

@@ -42,3 +42,7 @@ pub fn project_files(project: &Path) -> Vec<PathBuf> {
     let agents = listing::folders(&project.join(SUBAGENTS)).into_iter().flat_map(|folder| agents_in(&folder));
     files::session_files_under(&project.join(CHATS), |_| true).into_iter().chain(agents).collect()
 }
+
+pub fn is_session(file: &Path) -> bool {
+    paths::folder_of(file).ends_with(CHATS) && paths::is_uuid(file.file_stem().unwrap_or_default())
+}

@@ -11,7 +11,6 @@ use crate::model::Identity;
 pub struct Meta {
     pub identity: Identity,
     pub call: String,
-    #[expect(dead_code, reason = "the hooks follow it")]
     pub parent: String,
     pub is_background: bool,
     pub status: String,

@@ -1,6 +1,7 @@
 //! Qwen Code: its session files, its agents' files, its stream-json and its hooks.
 
 mod detect;
+mod hooks;
 mod layout;
 mod meta;
 mod reader;
@@ -11,8 +12,10 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use self::detect::QwenDetector;
+use self::hooks::QwenHooks;
 use self::layout::INFO;
 use super::files;
+use super::hooks::Hooks;
 use super::host::{self, Detector, Host, HostInfo};
 use super::scope::Scope;
 use crate::transcript::{Candidate, Provenance};
@@ -45,5 +48,9 @@ impl Host for Qwen {
 
     fn history(&self, scope: &Scope) -> Vec<Candidate> {
         files::history_by_project(scope, &self.history_folders(), layout::project_files)
+    }
+
+    fn hooks(&self) -> Option<&'static dyn Hooks> {
+        Some(&QwenHooks)
     }
 }

@@ -8,10 +8,10 @@ use rustc_hash::FxHashSet;
 use crate::base::paths;
 use crate::discover;
 use crate::hosts::{HookHost, InstallScope};
-use crate::messages::{AnyMessage, DoctorMessage, Health, List, ShownPath};
+use crate::messages::{AnyMessage, DoctorMessage, Health, List, Name, SetupFault, ShownPath};
 use crate::setup::git_hook::GitHook;
-use crate::setup::hook_settings::{self, HookSettings};
-use crate::setup::{host_hooks, program};
+use crate::setup::hook_settings::HookSettings;
+use crate::setup::{hook_command, host_hooks, program};
 
 pub fn own_program() -> (Health, AnyMessage) {
     let version = concat!("teardown ", env!("CARGO_PKG_VERSION"));
@@ -57,19 +57,31 @@ pub fn of_git() -> (Health, AnyMessage) {
     (health, message.into())
 }
 
-pub fn of_host(host: HookHost) -> Vec<(Health, AnyMessage)> {
+pub fn of_host(host: HookHost, tools: &[String]) -> Vec<(Health, AnyMessage)> {
     let project = discover::project_of(paths::working_dir());
     let (mut results, mut files, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
-    for scope in [InstallScope::User, InstallScope::Project] {
+    let start = if host.hooks.looks_above_start_folder() { &project } else { paths::working_dir() };
+    for (scope, folder) in
+        [(InstallScope::User, &*project), (InstallScope::Project, start), (InstallScope::Project, &project)]
+    {
+        let missed = host_hooks::missed_from_here(host, scope, folder);
+        // Hooks that will not run from here matter only if no others will.
+        if missed.is_some() && !results.is_empty() {
+            break;
+        }
         // In the home folder, the project's file is the user's.
         for path in
-            host.hooks.settings_files(scope, &project).into_iter().filter(|path| seen.insert(path.clone()))
+            host.hooks.settings_files(scope, folder).into_iter().filter(|path| seen.insert(path.clone()))
         {
             match HookSettings::read(&path, host) {
                 Ok(settings) => {
                     let file = settings.file();
-                    results.extend(installed_in(&settings, host, scope, &project));
-                    results.extend(host.hooks.enables_plugin(&file).then(|| of_plugin(path.into())));
+                    let plugin = host.hooks.enables_plugin(&file).then(|| of_plugin(path.into()));
+                    let found = installed_in(&settings, host, scope, folder, tools).into_iter().chain(plugin);
+                    results.extend(found.map(|result| match (&missed, result) {
+                        (Some(missed), (Health::Good, _)) => (Health::Doubtful, missed.clone().into()),
+                        (_, result) => result,
+                    }));
                     files.push(file);
                 }
                 Err(error) => results.push((Health::Broken, error.into())),
@@ -89,20 +101,34 @@ fn installed_in(
     host: HookHost,
     scope: InstallScope,
     project: &Path,
+    tools: &[String],
 ) -> Option<(Health, AnyMessage)> {
     let (handlers, file) = (settings.handlers(), ShownPath::from(&settings.path));
-    let (command, target) = (handlers.first()?.command.clone(), host_hooks::target_words(host, scope));
+    let (command, target) = (
+        hook_command::bare(handlers.first()?.commands.first()?).to_owned(),
+        host_hooks::target_words(host, scope),
+    );
     let mut programs: Vec<_> = handlers.iter().filter_map(|handler| handler.program()).collect();
     programs.dedup();
-    let events = hook_settings::definitions(host).into_iter().map(|(event, _)| event);
+    let events = host.hooks.events().iter().map(|(event, _)| (*event).to_owned());
     let missing: Vec<String> =
         events.filter(|event| !handlers.iter().any(|handler| handler.event == *event)).collect();
+    let unguarded: Vec<Name> = settings.unguarded(tools).iter().map(Name::from).collect();
+    // On Windows the last hook is bare, so that its report is shown.
+    let outdated = match handlers.iter().filter(|handler| handler.can_fail()).nth(1) {
+        Some(_) => Some(SetupFault::CanFail),
+        None => (!unguarded.is_empty()).then_some(SetupFault::Unguarded { tools: List(unguarded) }),
+    };
     Some(if let Some(fault) = programs.iter().find_map(|named| program::fault(named)) {
         (Health::Broken, DoctorMessage::Reinstall { file, fault, target }.into())
     } else if !missing.is_empty() {
         (Health::Doubtful, DoctorMessage::MissingEvents { file, events: List(missing), target }.into())
+    } else if let Some(fault) = outdated {
+        (Health::Doubtful, DoctorMessage::Reinstall { file, fault: fault.into(), target }.into())
     } else if !settings.is_strict_json() {
         (Health::Doubtful, DoctorMessage::LooseJson { file, host: host.info.title }.into())
+    } else if scope == InstallScope::Project && host.hooks.needs_trusted_folder() {
+        (Health::Good, DoctorMessage::RunsIfTrusted { file, command }.into())
     } else {
         let good = (Health::Good, DoctorMessage::Runs { file, command }.into());
         host.hooks.diagnose(&settings.path, scope, project).unwrap_or(good)

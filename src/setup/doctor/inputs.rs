@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::base::{paths, time};
 use crate::discover;
 use crate::input::Overlay;
-use crate::messages::{AnyMessage, Count, DoctorMessage, Elapsed, Health, Noun, Optional, ShownPath};
+use crate::messages::{AnyMessage, Count, DoctorMessage, Elapsed, Health, List, Noun, Optional, ShownPath};
 use crate::model::{HookMode, Settings};
 use crate::store::{Parts, Snapshot};
 use crate::transcript::Provenance;
@@ -72,6 +72,10 @@ pub fn sessions(settings: &Settings) -> (Health, AnyMessage) {
     };
     let files = inventory.candidates.iter().filter(|file| file.is_selected).count();
     let health = if files == 0 { Health::Absent } else { Health::Good };
-    let folders = folders.into_iter().map(ShownPath::from).collect();
+    let folders: List<ShownPath> =
+        folders.into_iter().filter(|folder| folder.exists()).map(ShownPath::from).collect();
+    if folders.0.is_empty() {
+        return (Health::Absent, DoctorMessage::NoSessions.into());
+    }
     (health, DoctorMessage::Sessions { files: Count(files, Noun::File), folders }.into())
 }

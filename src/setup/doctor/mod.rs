@@ -29,8 +29,12 @@ pub fn examine(flags: &Flags) -> Vec<Diagnosis> {
         (Topic::Sessions, vec![inputs::sessions(&settings)]),
         (Topic::GitHook, vec![hooks::of_git()]),
     ];
-    let of_hosts =
-        hosts::with_hooks().map(|host| (Topic::Host { title: host.info.title }, hooks::of_host(host)));
+    let of_hosts = hosts::with_hooks().map(|host| {
+        (
+            Topic::Host { title: host.info.title },
+            hooks::of_host(host, settings.protocol.configured_dispatch_tools()),
+        )
+    });
     let diagnose = |(topic, results): (Topic, Vec<(Health, AnyMessage)>)| {
         results.into_iter().map(move |(health, message)| Diagnosis { topic, health, message })
     };

@@ -4,6 +4,7 @@ mod agreement;
 mod alive;
 mod codex;
 mod dispatching;
+mod installed;
 mod lifecycle;
 mod markers;
 mod stopping;
@@ -146,7 +147,7 @@ fn a_fault_lets_the_agent_go_on_and_says_why() {
     let session = Session::new(&project, "s1");
     let start = session.payload("SubagentStart", json!({"agent_id": "a1"}));
     let goes_on = |args: &[&str], input: &str, why: &str| {
-        assert_eq!(project.run_with_input(args, input).exits(1).complains(why).stdout, "");
+        assert_eq!(project.run_with_input(args, input).exits(0).complains(why).stdout, "");
     };
     for (input, why) in [
         ("", "empty"),
@@ -157,11 +158,13 @@ fn a_fault_lets_the_agent_go_on_and_says_why() {
         goes_on(&["hook", "claude"], input, why);
     }
     goes_on(&["hook", "claude", "--nope"], &start, "--nope");
-    goes_on(&["hook", "gemini"], &start, "gemini");
+    goes_on(&["hook", "nobody"], &start, "nobody");
     is_silent(session.send("SomethingNew", json!({"tool_input": 5, "agent_id": []})));
     std::fs::remove_file(session.file(None)).unwrap();
     assert_eq!(session.stop("[P9-ACCEPT] P8-a passed.").exits(0).complains("s1.jsonl").stdout, "");
     project.file(REGISTRY, "{");
+    let told = project.run_with_input(&["hook", "claude"], &start).exits(0).json();
+    assert!(told["systemMessage"].as_str().unwrap().contains("it is damaged"));
     goes_on(&["hook", "claude"], &start, "it is damaged");
     project.file("teardown.toml", "tll = 5");
     goes_on(&["hook", "claude"], &start, "teardown.toml");

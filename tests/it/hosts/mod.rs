@@ -1,5 +1,6 @@
 //! CodeBuddy, Qwen Code, OpenCode, Copilot CLI and Gemini CLI, from the `cart` recordings in `tests/fixtures`.
 
+mod hooks;
 mod opencode;
 mod records;
 

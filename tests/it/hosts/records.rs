@@ -168,3 +168,11 @@ fn gemini_s_streamed_reply_is_joined_before_it_is_read() {
     cart.project.file("run.jsonl", cart.read("stdout.jsonl") + &piece(&SIGNAL[..5]) + &piece(&SIGNAL[5..]));
     assert_eq!(agents_in(cart.run(&["tree", "run.jsonl"]), &["state"]), ["released"]);
 }
+
+#[test]
+fn claude_code_s_project_folder_may_have_any_name() {
+    let project = crate::project::Project::new();
+    let record = json!({"type": "assistant", "cwd": project.root, "message": {"content": "[P9-ACCEPT] p8-cart passed."}});
+    project.file(project.home.join(".claude/projects/work/s1.jsonl"), record.to_string());
+    project.run(&["audit"]).exits(1).prints("missing-release");
+}

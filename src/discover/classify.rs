@@ -29,7 +29,7 @@ const PAGE_FOLDERS: &[&str] = &[
     "third_party",
 ];
 const PAGE_NAMES: &[&str] =
-    &["changelog", "license", "contributing", "skill.", "agents.", "cmakelists", "requirements"];
+    &["changelog", "license", "contributing", "skill.md", "agents.md", "cmakelists", "requirements"];
 pub const DATA: &str = "data";
 
 /// What the folders above a file say of it.

@@ -25,16 +25,13 @@ pub fn is_saved_chat(path: &Path, protocol: &Protocol) -> bool {
         && start_of(path).is_some_and(|text| plain_text::is_session(&text, protocol))
 }
 
-/// `[P9-`, `p8-api` or `/pua:p9`, in any encoding that keeps ASCII as it is.
+/// A word from `P7` to `P9`, in any encoding that keeps ASCII as it is. No session has a P10 alone.
 fn mentions_a_level(bytes: &[u8]) -> bool {
-    let is_start = |at: usize| at == 0 || !bytes[at - 1].is_ascii_alphanumeric();
-    let ends_level = |at: &usize| match bytes[..*at] {
-        [.., b'p' | b'P', b'7'..=b'9'] => is_start(at - 2),
-        [.., b'p' | b'P', b'1', b'0'] => is_start(at - 3),
-        _ => false,
-    };
-    memchr::memchr_iter(b'-', bytes).any(|at| ends_level(&at))
-        || memchr::memmem::find(bytes, b"/pua:").is_some()
+    let is_edge =
+        |at: Option<usize>| at.and_then(|at| bytes.get(at)).is_none_or(|it| !it.is_ascii_alphanumeric());
+    memchr::memchr3_iter(b'7', b'8', b'9', bytes).any(|at| {
+        matches!(bytes[..at], [.., b'p' | b'P']) && is_edge(at.checked_sub(2)) && is_edge(Some(at + 1))
+    })
 }
 
 fn start_of(path: &Path) -> Option<String> {

@@ -96,10 +96,13 @@ impl Classifier<'_> {
     fn kind(&mut self, path: &Path) -> FileKind {
         let folder = folder_of(path);
         let around = Surroundings::new(folder, self.walk.top);
+        let holds_a_chat = || {
+            classify::may_hold_a_chat(paths::name_of(path), around)
+                && path.is_file()
+                && content::is_saved_chat(path, &self.walk.settings.protocol)
+        };
         let kind = match self.walk.classify(path, classify::kind(paths::name_of(path), around)) {
-            FileKind::Text if path.is_file() && self.walk.holds_a_chat(path, around) => {
-                FileKind::Transcript(Provenance::Recognised)
-            }
+            FileKind::Text if holds_a_chat() => FileKind::Transcript(Provenance::Recognised),
             FileKind::Data if !content::is_our_data(path) => FileKind::Other,
             kind => kind,
         };

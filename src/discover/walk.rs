@@ -9,7 +9,7 @@ use super::classify::{self, FileKind, Surroundings};
 use super::content;
 use super::inventory::{Inventory, has_candidate};
 use super::project;
-use crate::base::{parallel, paths};
+use crate::base::parallel;
 use crate::messages::{Action, Error, Remedy};
 use crate::model::Settings;
 use crate::store;
@@ -18,6 +18,10 @@ use crate::transcript::{Candidate, Provenance, dedup_candidates};
 
 /// Fewer folders than this are listed before a thread would have started.
 const PARALLEL_FROM: usize = 32;
+
+/// Opening a file costs as much as listing dozens, so a large project has only so many of its text files opened.
+const ALWAYS_OPENED: usize = 500;
+const ENTRIES_PER_OPENED: usize = 50;
 
 pub struct Walk<'a> {
     pub top: &'a Path,
@@ -30,7 +34,10 @@ struct Contents {
     folders: Vec<(PathBuf, Surroundings)>,
     candidates: Vec<Candidate>,
     links: Vec<Candidate>,
+    /// Text files that may hold a chat.
+    texts: Vec<PathBuf>,
     skipped: Vec<PathBuf>,
+    entries: usize,
     is_data_dir: bool,
     problem: Option<Error>,
 }
@@ -41,23 +48,45 @@ impl Walk<'_> {
         let around = Surroundings::new(self.top, &project::project_of(self.top)).enter(alias);
         let mut level = vec![(self.top.to_owned(), around)];
         let (mut candidates, mut links) = (Vec::new(), Vec::new());
+        let (mut texts, mut entries) = (Vec::new(), 0);
         while !level.is_empty() {
+            let above = texts.len();
             let read = |(folder, around): &(PathBuf, Surroundings)| self.read(folder, *around);
             let found = parallel::map(level.iter().collect(), PARALLEL_FROM, read);
             for ((folder, _), contents) in std::mem::take(&mut level).into_iter().zip(found) {
                 level.extend(contents.folders);
                 candidates.extend(contents.candidates);
                 links.extend(contents.links);
+                texts.extend(contents.texts);
+                entries += contents.entries;
                 inventory.skipped.extend(contents.skipped.into_iter().map(Into::into));
                 inventory.data_dirs.extend(contents.is_data_dir.then(|| folder.into()));
                 inventory.problems.extend(contents.problem);
             }
+            // The order of a listing differs between machines, and which files are opened must not.
+            texts[above..].sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
         }
+        candidates.extend(self.saved_chats(texts, entries, inventory));
         if !links.is_empty() {
             dedup_candidates(&mut candidates);
             links.retain(|link| leads_to_new_file(&link.source.path, &candidates));
         }
         inventory.candidates.extend(candidates.into_iter().chain(links));
+    }
+
+    /// Opens the text files nearest the top, and passes over the rest.
+    fn saved_chats(
+        &self,
+        mut texts: Vec<PathBuf>,
+        entries: usize,
+        inventory: &mut Inventory,
+    ) -> Vec<Candidate> {
+        let unopened = texts.split_off(texts.len().min(ALWAYS_OPENED.max(entries / ENTRIES_PER_OPENED)));
+        let judge = |path: PathBuf| (content::is_saved_chat(&path, &self.settings.protocol), path);
+        let (chats, others): (Vec<_>, Vec<_>) =
+            parallel::map(texts, ALWAYS_OPENED / 2, judge).into_iter().partition(|(is_chat, _)| *is_chat);
+        inventory.skipped.extend(others.into_iter().map(|(_, path)| path).chain(unopened).map(Into::into));
+        chats.into_iter().map(|(_, path)| Candidate::on_disk(path, Provenance::Recognised, true)).collect()
     }
 
     /// Applies `include` and `exclude` to what a file's name says of it.
@@ -73,11 +102,6 @@ impl Walk<'_> {
         if kind == FileKind::Other || is_left_out() { FileKind::Other } else { kind }
     }
 
-    pub fn holds_a_chat(&self, path: &Path, around: Surroundings) -> bool {
-        classify::may_hold_a_chat(paths::name_of(path), around)
-            && content::is_saved_chat(path, &self.settings.protocol)
-    }
-
     pub fn enters(&self, folder: &Path) -> bool {
         !classify::is_skipped_folder(folder) && !self.settings.exclude.matches_below(folder, self.top)
     }
@@ -89,6 +113,7 @@ impl Walk<'_> {
                 is_generated = true;
                 return ControlFlow::Break(());
             }
+            contents.entries += 1;
             let kind = classify::kind(name, around);
             if file_type.is_dir() && kind != FileKind::Data {
                 let path = folder.join(name);
@@ -105,8 +130,8 @@ impl Walk<'_> {
                     FileKind::Transcript(provenance) if file_type.is_symlink() => {
                         contents.links.push(Candidate::on_disk(path, provenance, true));
                     }
-                    FileKind::Text if file_type.is_file() && self.holds_a_chat(&path, around) => {
-                        contents.candidates.push(Candidate::on_disk(path, Provenance::Recognised, true));
+                    FileKind::Text if file_type.is_file() && classify::may_hold_a_chat(name, around) => {
+                        contents.texts.push(path);
                     }
                     FileKind::Text if file_type.is_file() => contents.skipped.push(path),
                     _ => {}
@@ -119,6 +144,7 @@ impl Walk<'_> {
         }
         if contents.is_data_dir {
             contents.candidates.retain(|candidate| !store::is_loop_file(&candidate.source.path));
+            contents.texts.retain(|path| !store::is_loop_file(path));
             contents.skipped.retain(|path| !store::is_loop_file(path));
         }
         // A folder that has gone since its parent was listed is no fault.

@@ -43,7 +43,7 @@ messages! {
         OtherJsonl => "it is JSONL of another kind",
         OtherJson => "it is JSON of another kind",
         SavedToolResult { host: &'static str } => "it is a tool result that {host} saved",
-        NotNamedAsTranscript => "it has no transcript's folder or name, and shows no session of the protocol",
+        NotNamedAsTranscript => "it has no transcript's folder or name, and was not seen to hold a session",
         ChatWithoutMarkers => "chat JSON with no dispatch or marker",
     }
 

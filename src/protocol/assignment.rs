@@ -19,6 +19,17 @@ pub struct Assignment {
     pub children: Vec<String>,
     /// The P9 whose team they are, where a lead's line names it.
     pub lead: Option<String>,
+    pub form: AssignmentForm,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum AssignmentForm {
+    #[default]
+    Stated,
+    /// An arrow with no verb.
+    Arrow,
+    /// It says only that they are at work, and not who dispatched them.
+    Status,
 }
 
 /// Reads what follows `[P9-分配]`. All text in this file is in lower case, with ASCII punctuation.
@@ -49,7 +60,53 @@ fn is_denied(before: &str, words: &Vocabulary) -> bool {
 /// The dispatches that a line tells of.
 pub fn told(text: &str, words: &Vocabulary) -> Vec<Assignment> {
     let traced = in_trace(text, words);
-    if traced.is_empty() { in_sentence(text, words).into_iter().collect() } else { traced }
+    if traced.is_empty() {
+        in_sentence(text, words).or_else(|| at_work(text, words)).into_iter().collect()
+    } else {
+        traced
+    }
+}
+
+/// `P8-api、P8-web 都还在跑`.
+fn at_work(text: &str, words: &Vocabulary) -> Option<Assignment> {
+    let working = &words.assignment.working;
+    if !working.occurs_in(text)
+        || words.verdicts.conditions.occurs_in(text)
+        || words.quoting.examples.occurs_in(text)
+    {
+        return None;
+    }
+    let is_stated = |clause: &&str| {
+        working.find_all(clause).next().is_some_and(|word| !is_denied(&clause[..word.start], words))
+            && !clause.ends_with('?')
+    };
+    let stated = text.split_inclusive([',', ';', '.', '!', '?']).filter(is_stated);
+    let children: Vec<_> = stated
+        .flat_map(|clause| under_tag(clause, 9, words).children)
+        .filter(|it| name::is_labelled(it))
+        .collect();
+    let lead = under_tag(text, 9, words).lead;
+    (!children.is_empty()).then_some(Assignment {
+        parent: None,
+        children,
+        lead,
+        form: AssignmentForm::Status,
+    })
+}
+
+/// A call of the team tool, or a sentence that says that the speaker made one.
+pub fn creates_team(text: &str, words: &Vocabulary) -> bool {
+    let forms = &words.assignment;
+    let Some((before, after)) = text.split_once(&words.team_tool.to_ascii_lowercase()) else { return false };
+    let before = before.trim_matches([' ', '`', '*', ':']);
+    let clause = clauses(before).last().map_or("", |clause| &before[clause]);
+    let is_told = forms.uses.ends(clause)
+        && !is_denied(clause, words)
+        && !forms.hedges.occurs_in(clause)
+        && levelled(clause, words).is_empty();
+    (is_told || (before.is_empty() && after.starts_with('(')))
+        && !forms.refusals.occurs_in(text)
+        && !words.verdicts.conditions.occurs_in(before)
 }
 
 fn in_sentence(text: &str, words: &Vocabulary) -> Option<Assignment> {
@@ -79,7 +136,7 @@ fn in_sentence(text: &str, words: &Vocabulary) -> Option<Assignment> {
         let is_general = parent.as_deref().is_some_and(|parent| !name::is_labelled(parent));
         let mut children = children_after(&text[verb.end..clause.end], words);
         children.retain(|child| !is_general || name::is_labelled(child));
-        (!children.is_empty()).then_some(Assignment { parent, children, lead: None })
+        (!children.is_empty()).then_some(Assignment { parent, children, ..Assignment::default() })
     })
 }
 
@@ -118,7 +175,12 @@ fn in_trace(text: &str, words: &Vocabulary) -> Vec<Assignment> {
         let (from, to) = (name::declared_level(parent)?, name::declared_level(child)?);
         let is_dispatch = to < from || (to == from && (to == 7 || has_verb));
         (is_arrow && is_dispatch && !gap.contains([',', ';']) && name::is_labelled(child)).then(|| {
-            Assignment { parent: Some(parent.to_owned()), children: vec![child.to_owned()], lead: None }
+            Assignment {
+                parent: Some(parent.to_owned()),
+                children: vec![child.to_owned()],
+                lead: None,
+                form: if has_verb { AssignmentForm::Stated } else { AssignmentForm::Arrow },
+            }
         })
     };
     names.windows(2).map_while(link).collect()

@@ -2,16 +2,12 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use regex::Regex;
-
-use super::name::{self, Level, is_han};
+use super::name::{self, Level};
+use super::speaker::{self, IsKnown, Place, Speaker};
+use super::stamp::stamp_at;
 use super::vocabulary::{Vocabulary, tag_key};
 use super::words::Protocol;
-
-/// Says whether a word is the id or name of a dispatch so far.
-pub type IsKnown<'a> = &'a dyn Fn(&str) -> bool;
 
 #[derive(Debug)]
 pub struct Line<'a> {
@@ -27,13 +23,6 @@ pub struct Line<'a> {
     /// How many `#` make it a heading.
     pub heading: usize,
     pub is_item: bool,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Speaker {
-    User,
-    Assistant,
-    Agent(String),
 }
 
 #[derive(Debug)]
@@ -128,7 +117,12 @@ impl<'a> Line<'a> {
         if matches!(self.speaker, Some(Speaker::User | Speaker::Agent(_))) {
             return None;
         }
-        let (speaker, length) = speaker_at(rest, self.heading > 0, words, is_known)?;
+        let (speaker, length) = speaker::at(
+            rest,
+            Place { is_heading: self.heading > 0, is_item: self.is_item },
+            words,
+            is_known,
+        )?;
         (self.speaker, self.after_label) = (Some(speaker), self.body + length);
         Some(length)
     }
@@ -169,24 +163,6 @@ fn is_ornament(c: char) -> bool {
     ) || matches!(c, '\u{2139}' | '\u{2190}'..='\u{2bff}' | '\u{fe0f}' | '\u{1f000}'..='\u{1faff}')
 }
 
-/// The length of a time stamp with its brackets, and the stamp itself.
-fn stamp_at(rest: &str) -> Option<(usize, Range<usize>)> {
-    static STAMP: LazyLock<Regex> = LazyLock::new(|| {
-        let date = r"[0-9]{4}(?:[-/.]|年)[0-9]{1,2}(?:[-/.]|月)[0-9]{1,2}(?:日)?[T ]*";
-        let clock = r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]+)?)?(?: ?[AP]M)?";
-        let zone = r"Z| UTC| ?[-+][0-9]{2}:?[0-9]{2}";
-        Regex::new(&format!(r"^[\[(]? *((?:{date})?{clock}(?:{zone})?)(?: *[\])])?(?: *[:|])?"))
-            .expect("a valid pattern")
-    });
-    let digits = rest.trim_start_matches(['[', '(', ' ']);
-    let head = &digits.as_bytes()[..digits.len().min(24)];
-    if !head.first()?.is_ascii_digit() || !head.contains(&b':') {
-        return None;
-    }
-    let parts = STAMP.captures(rest)?;
-    Some((parts.get(0)?.end(), parts.get(1)?.range()))
-}
-
 fn list_number(rest: &str) -> Option<usize> {
     if ["[x] ", "[X] "].iter().any(|checkbox| rest.starts_with(checkbox)) {
         return Some(3);
@@ -223,69 +199,6 @@ fn flavour_tag(rest: &str, words: &Vocabulary) -> Option<usize> {
         || words.speakers.user.has(&tag.key)
         || words.speakers.assistant.has(&tag.key);
     (!is_ours(&tag) && !is_speaker && is_ours(&next) && !tag.key.is_ascii()).then_some(tag.span.end)
-}
-
-fn speaker_at(
-    rest: &str,
-    is_heading: bool,
-    words: &Vocabulary,
-    is_known: IsKnown<'_>,
-) -> Option<(Speaker, usize)> {
-    let is_bracketed = rest.starts_with('[');
-    let inside = if is_bracketed { rest[1..].trim_start() } else { rest };
-    let after = inside.trim_start_matches(|c: char| c.is_alphanumeric() || "-_@".contains(c));
-    let word = inside[..inside.len() - after.len()].trim_end_matches('_');
-    let mut after = after.trim_start_matches(['*', '`', ' ']);
-    // `沙僧 (P7):` and `Agent (p7-db):` say in the parentheses who speaks.
-    let mut role = None;
-    let second_word = after.trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == ' ');
-    if second_word.starts_with('(')
-        && after.len() - second_word.len() <= 12
-        && name::declared_level(word).is_none()
-        && !is_heading
-    {
-        after = second_word;
-    }
-    if let Some((aside, rest)) = after.strip_prefix('(').and_then(|aside| aside.split_once(')')) {
-        after = rest.trim_start_matches(['*', '_', ' ']);
-        role = Some(aside.trim()).filter(|role| !role.contains(' ') && name::declared_level(role).is_some());
-    }
-    after = match is_bracketed {
-        true => after.strip_prefix(']').map(|after| after.strip_prefix(':').unwrap_or(after))?,
-        false if after.starts_with("> ") && inside[..inside.len() - after.len()].ends_with(' ') => {
-            &after[1..]
-        }
-        false => after.strip_prefix(':').or((is_heading && after.is_empty()).then_some(after))?,
-    };
-    let speaker = if words.speakers.user.has(word) {
-        Speaker::User
-    } else if let Some(role) =
-        role.filter(|role| !name::is_labelled(word) && !is_known(word) && *role != word)
-    {
-        Speaker::Agent(role.to_owned())
-    } else if words.speakers.assistant.has(word) && !is_known(word) {
-        Speaker::Assistant
-    } else if is_bracketed && is_tag(word, words) && !is_known(word) {
-        return None;
-    } else if name::declared_level(word).is_some() || is_known(word) {
-        Speaker::Agent(word.to_owned())
-    } else {
-        return None;
-    };
-    Some((speaker, rest.len() - after.len()))
-}
-
-/// Whether a bracketed word is a tag and not a speaker: a level followed by capitals or Chinese, or a known tag.
-fn is_tag(word: &str, words: &Vocabulary) -> bool {
-    let after_level = word.split_once(['-', '_']).filter(|(level, _)| name::bare_level(level).is_some());
-    let key = tag_key(word);
-    // `[P9-Review]` is a tag, and `[p8-review]` an agent.
-    let is_topic = |level: &str, rest: &str| {
-        name::bare_level(level) >= Some(9) && words.topics.all().any(|list| list.occurs_in(&tag_key(rest)))
-    };
-    after_level.is_some_and(|(level, rest)| {
-        rest.starts_with(is_han) || !rest.contains(|c: char| c.is_lowercase()) || is_topic(level, rest)
-    }) || [&words.tags.accept, &words.tags.review, &words.tags.completion].iter().any(|tags| tags.has(&key))
 }
 
 /// Whether a place in a line is inside inline code.

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::line::IsKnown;
 use super::name::{self, is_han};
+use super::speaker::IsKnown;
 use super::vocabulary::Vocabulary;
 
 /// Each labelled or known name in `text`, which is in lower case.
@@ -68,7 +68,7 @@ fn suffixed_name(text: &str, words: &Vocabulary) -> Option<usize> {
     let end = chinese + level.end;
     let is_name =
         !text[..chinese].contains(|c| words.not_in_names.contains(c)) && !text[end..].starts_with(['-', '_']);
-    name::suffixed_level(&text[..end]).filter(|_| is_name).map(|_| end)
+    name::suffixed_level(&text[..end]).filter(|level| is_name && *level < 9).map(|_| end)
 }
 
 fn longest_known(text: &str, is_known: IsKnown<'_>) -> Option<usize> {

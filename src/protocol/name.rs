@@ -27,11 +27,10 @@ pub fn declared_level(name: &str) -> Option<Level> {
     bare_level(parts.next()?).or_else(|| bare_level(parts.next_back()?)).or_else(|| suffixed_level(name))
 }
 
-/// The level of `后端P8`. Phones are named so too, so such a name is no sign of the protocol by itself.
+/// The level of `后端P8` or `观音P9`. Phones are named so too, so such a name is no sign of the protocol by itself.
 pub fn suffixed_level(name: &str) -> Option<Level> {
     let level = name.trim_start_matches(is_han);
-    bare_level(level)
-        .filter(|found| *found < 9 && (2..=4).contains(&name[..name.len() - level.len()].chars().count()))
+    bare_level(level).filter(|_| (2..=4).contains(&name[..name.len() - level.len()].chars().count()))
 }
 
 /// The level that an agent declares: in its name, else its type, else a name that opens its description.
@@ -60,8 +59,10 @@ pub fn opening_name(description: &str) -> Option<&str> {
 
 /// A name without its level, normalised: `api` for `P8-api` and for `api_p8`.
 pub fn stem(name: &str) -> String {
-    let mut name = normalise(name);
-    name.truncate(name.len() - suffixed_level(&name).map_or(0, |_| "p8".len()));
+    if suffixed_level(name).is_some() {
+        return name.chars().filter(|c| is_han(*c)).collect();
+    }
+    let name = normalise(name);
     let parts = name.split(['-', ' ']).filter(|part| !part.is_empty() && bare_level(part).is_none());
     parts.collect::<Vec<_>>().join("-")
 }

@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use super::assignment::{self, Assignment};
-use super::line::{Line, Speaker, Tag};
+use super::line::{Line, Tag};
 use super::marker::Marker;
 use super::narration::{self, Narration, Topic};
 use super::review::{Form, Review};
 use super::rotation::{self, Announced};
 use super::ruling::Row;
+use super::speaker::Speaker;
 use super::vocabulary::{Vocabulary, Words};
 use super::{dispatch, name, untagged};
 
@@ -64,7 +65,7 @@ impl<'a> Opening<'a> {
         };
         if let Some(dispatch) = dispatch {
             markers.push(Marker::Dispatch(dispatch));
-        } else if self.rest.strip_prefix(&self.words.team_tool).is_some_and(|call| call.starts_with('(')) {
+        } else if assignment::creates_team(&self.row.words, self.words) {
             markers.push(Marker::TeamCreated);
         } else if self.has(&tags.completion) || self.has(&tags.report) {
             markers.extend(self.told());
@@ -108,7 +109,19 @@ impl<'a> Opening<'a> {
         self.narration.filter(|it| it.level < 9 && !has_speaker).map(|it| format!("P{}", it.level))
     }
 
-    fn review(self) -> Option<Marker> {
+    /// Moves the row past a label such as `验收结论:`, if it opens with one.
+    fn skip_label(&mut self) -> bool {
+        let Some((label, _)) = self.row.words.split_once(':') else { return false };
+        let is_label = self.words.tags.labels.has(label.trim_matches([' ', '*']));
+        if is_label {
+            let length = label.len() + 1;
+            self.row.start += length;
+            self.row.words.drain(..length);
+        }
+        is_label
+    }
+
+    fn review(mut self) -> Option<Marker> {
         let tags = &self.words.tags;
         let lead_topic = self.narration.filter(|it| it.level >= 9).map(|it| (it.level, it.topic));
         let form = match lead_topic {
@@ -116,6 +129,7 @@ impl<'a> Opening<'a> {
             _ if self.has(&tags.review) => Form::Tagged { says_accept: false },
             Some((9, Topic::Review)) => Form::Tagged { says_accept: false },
             Some((9, Topic::Unknown | Topic::Other)) => Form::OtherTag,
+            _ if self.tag.is_none() && self.skip_label() => Form::OtherTag,
             _ if untagged::may_rule(&self.row.words, self.words) => Form::Untagged,
             _ => return None,
         };

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::line::IsKnown;
 use super::mention::{extent, groups, mentions};
 use super::name::{self, Level};
 use super::ruling::{Outcome, Row, Ruling, Subject};
+use super::speaker::IsKnown;
 use super::untagged;
 use super::verdict::{Verdict, clauses, of_clause, of_statement};
 use super::vocabulary::Vocabulary;
@@ -47,6 +47,10 @@ impl Review {
                 rulings
             }
         }
+    }
+
+    pub fn is_in_plain_words(&self) -> bool {
+        self.form == Form::Untagged || (self.form == Form::OtherTag && self.tag_level.is_none())
     }
 
     /// Whether it opens with a name and the protocol's own word for an acceptance.

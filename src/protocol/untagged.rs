@@ -94,11 +94,14 @@ fn ends_in_acceptance(statement: &str, ends_line: bool, words: &Vocabulary) -> b
     let whole =
         if ends_line { statement.len() } else { statement.rfind([',', ';', '.', '!', '|']).unwrap_or(0) };
     let statement = &statement[..whole];
-    let forms = &words.untagged;
+    let (forms, verdicts) = (&words.untagged, &words.verdicts);
     clauses(statement).flat_map(|clause| statement[clause].split(": ")).any(|clause| {
-        forms.conclusions.ends(clause.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '?'))
+        let said = clause.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '?');
+        let said = said.trim_end_matches(" it").trim_end_matches(" on").trim_end_matches('了');
+        (forms.conclusions.ends(said)
+            || (verdicts.accepted.ends(said) && verdicts.decisive.occurs_in(clause)))
             && !forms.proposals.occurs_in(clause)
-            && !words.verdicts.tests.occurs_in(clause)
+            && !verdicts.tests.occurs_in(clause)
     })
 }
 

@@ -49,6 +49,7 @@ pub struct Tags {
     pub hibernate: Words,
     pub completion: Words,
     pub report: Words,
+    pub labels: Words,
     pub review: Words,
     pub accept: Words,
 }
@@ -92,6 +93,8 @@ pub struct AssignmentWords {
     pub hedges: Words,
     pub relations: Words,
     pub refusals: Words,
+    pub uses: Words,
+    pub working: Words,
     pub delays: Words,
 }
 

@@ -33,6 +33,8 @@ pub struct Agent {
     pub acts_as_lead: bool,
     /// Its lead has put off the verdict on its latest work.
     pub is_held: bool,
+    /// It took over the work of an agent that was rejected.
+    pub is_rework: bool,
     /// Its team was kept for later, and it has had no work since.
     pub is_hibernating: bool,
     /// A signal that was taken for another agent's, or for nobody's, could be its own.
@@ -81,6 +83,7 @@ impl Agent {
             is_lookup: false,
             acts_as_lead: false,
             is_held: false,
+            is_rework: false,
             is_hibernating: false,
             may_share_signal: false,
             parent,

@@ -53,7 +53,10 @@ fn left_after<'a>(session: &Session, agent: &'a Agent) -> Option<&'a Step> {
     let is_owner = agent.rank.is_labelled && agent.rank.level == 8 && !agent.is_lookup;
     // With no lead, the plugin has the root hand its own P8 page to every helper.
     let has_lead = lead.rank.level >= 9 && (lead.acts_as_lead || lead.rank.is_labelled);
-    let is_excused = agent.is_held || agent.is_hibernating || agent.may_share_signal;
+    let verdict =
+        agent.steps.iter().rfind(|step| matches!(step.kind, StepKind::Accepted | StepKind::Rejected));
+    let was_rejected = verdict.map_or(agent.is_rework, |step| step.kind == StepKind::Rejected);
+    let is_excused = was_rejected || agent.is_held || agent.is_hibernating || agent.may_share_signal;
     let last = agent.steps.iter().rfind(|step| step.kind != StepKind::Accepted)?;
     (is_owner
         && has_lead

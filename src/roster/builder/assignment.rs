@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::nicknames::{RECENT, Usage, own_names};
 use super::state::SessionBuilder;
 use crate::model::{AgentRef, AgentState, Dispatch, Site};
-use crate::protocol::{Assignment, Narration, Topic, name};
+use crate::protocol::{Assignment, AssignmentForm, Narration, Topic, name};
 use crate::roster::agent::{AgentId, ROOT};
 
 impl SessionBuilder<'_> {
@@ -41,6 +41,11 @@ impl SessionBuilder<'_> {
             return;
         }
         let is_written = !self.session.transcript.is_of_a_host();
+        let is_all_we_have =
+            is_written && !self.survey.has_nicknames && self.session.agents[speaker].rank.level >= 9;
+        if assignment.form == AssignmentForm::Status && !is_all_we_have {
+            return;
+        }
         let (parent, who) = match assignment.parent.map(AgentRef::Named) {
             Some(parent) if is_written && (speaker == ROOT || !is_bare(&parent)) => {
                 (self.speaker(&parent, site).unwrap_or(speaker), parent)
@@ -58,6 +63,16 @@ impl SessionBuilder<'_> {
         let (leads, children): (Vec<_>, Vec<_>) =
             assignment.children.into_iter().partition(|child| name::declared_level(child) == Some(9));
         if is_written && self.session.agents[parent].rank.level < 9 {
+            // `P7-db → P7-api` is an order of work, unless it goes on with a trace that led to P7-db.
+            if assignment.form == AssignmentForm::Arrow {
+                let is_peer = self.session.agents[parent].rank.level == 7;
+                if is_peer
+                    && !self.traced.contains(&name::normalise(&self.session.agents[parent].dispatch.name))
+                {
+                    return;
+                }
+                self.traced.extend(children.iter().map(|child| name::normalise(child)));
+            }
             leads.iter().chain(&children).for_each(|child| self.told_dispatch(parent, &who, child, site));
             return;
         }

@@ -94,10 +94,12 @@ impl SessionBuilder<'_> {
     fn succeed(&mut self, earlier: AgentId, id: AgentId, written: &str) {
         self.give_nickname(earlier, written);
         self.give_nickname(id, written);
-        self.supersede(earlier);
+        self.supersede(earlier, id);
     }
 
-    pub fn supersede(&mut self, earlier: AgentId) {
+    pub fn supersede(&mut self, earlier: AgentId, id: AgentId) {
+        let last = self.session.agents[earlier].steps.last();
+        self.session.agents[id].is_rework = last.is_some_and(|step| step.kind == StepKind::Rejected);
         let agent = &mut self.session.agents[earlier];
         agent.may_share_signal = true;
         if agent.steps.last().is_some_and(|step| step.kind == StepKind::Reassigned) && !agent.is_torn_down() {
@@ -176,6 +178,9 @@ impl SessionBuilder<'_> {
             return Some(Fit::SameStem);
         }
         let is_expected = agent.expected_name.as_deref() == Some(nickname);
+        if usage == Usage::Signal && level.is_none() && !agent.is_lookup && is_described(agent, stem) {
+            return Some(Fit::Described);
+        }
         if usage == Usage::Other || (level.is_none() && !is_expected) {
             return is_expected.then_some(Fit::OfLevel);
         }

@@ -12,7 +12,7 @@ use crate::roster::agent::{Agent, AgentId, ROOT};
 impl SessionBuilder<'_> {
     pub fn review(&mut self, speaker: AgentId, review: &Review, site: &Arc<Site>) {
         let is_quotation = review.may_be_quoted && self.session.transcript.is_of_a_host();
-        let is_talk = review.form == Form::Untagged && self.session.markers == 0 && !site.is_fenced;
+        let is_talk = review.is_in_plain_words() && self.session.markers == 0 && !site.is_fenced;
         if (is_quotation || is_talk) && !self.session.runs_protocol {
             return;
         }

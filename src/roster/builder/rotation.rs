@@ -56,7 +56,15 @@ impl SessionBuilder<'_> {
     }
 
     fn rotate(&mut self, outgoing: AgentId, written: &str, is_announced: bool, site: &Arc<Site>) -> usize {
-        if let Some(&open) = self.rotations.open.get(&outgoing) {
+        // The root may speak for several leads.
+        let is_same_lead = |open: &&usize| {
+            let earlier = &self.session.rotations[**open].name;
+            outgoing != ROOT
+                || is_current_lead(earlier)
+                || is_current_lead(written)
+                || earlier.eq_ignore_ascii_case(written)
+        };
+        if let Some(&open) = self.rotations.open.get(&outgoing).filter(is_same_lead) {
             let rotation = &mut self.session.rotations[open];
             rotation.is_announced_only |= is_announced && rotation.cascade.is_none();
             return open;
@@ -74,8 +82,11 @@ impl SessionBuilder<'_> {
         let has_rivals = outgoing == ROOT && self.rotations.named_leads.len() > 1;
         let is_unattributed = |id: &AgentId| {
             let agent = &agents[*id];
-            name::bare_level(&agent.dispatch.name).is_some()
-                || (has_rivals && agent.lead.is_none() && !agent.is_dispatched)
+            // `[P8-值班]` may be a tag that was taken for a speaker.
+            let is_only_a_label = !agent.is_dispatched
+                && !self.labelled.get(&agent.rank.level).is_some_and(|all| all.binary_search(id).is_ok())
+                && agent.steps.len() == 1;
+            is_only_a_label || (has_rivals && agent.lead.is_none() && !agent.is_dispatched)
         };
         let unattributed = live.iter().copied().filter(is_unattributed).collect();
         let is_announced = is_announced && (self.has_team || !self.session.transcript.is_found_by_content);

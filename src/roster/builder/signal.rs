@@ -71,7 +71,7 @@ impl SessionBuilder<'_> {
             false => self.named(target, speaker),
         };
         if !target.contains('*') {
-            self.allow_for_wrong_guess(speaker, agents.last().copied());
+            self.allow_for_wrong_guess(speaker, target, agents.last().copied());
         }
         if agents.is_empty() && !target.contains('*') && !site.is_fenced {
             let is_lead = name::declared_level(target).is_some_and(|level| level >= 9);
@@ -111,11 +111,17 @@ impl SessionBuilder<'_> {
 
     /// Who is who may be a guess, and a guess must not raise a finding. So a signal that finds no acceptance to answer
     /// answers a guessed one, and a nameless agent may be the same worker as its target, under an earlier or later call.
-    fn allow_for_wrong_guess(&mut self, speaker: AgentId, target: Option<AgentId>) {
+    fn allow_for_wrong_guess(&mut self, speaker: AgentId, written: &str, target: Option<AgentId>) {
+        // A pet name such as 哪吒, which no dispatch has, could be anybody's.
+        let is_pet_name = name::declared_level(written).is_none()
+            && target.is_none_or(|id| {
+                !self.session.agents[id].is_dispatched && self.session.agents[id].steps.len() == 1
+            });
         let (recent, agents) = (self.recent(), &mut self.session.agents);
         let target = target.filter(|id| agents[*id].is_dispatched || !self.survey.has_nicknames);
         if target.is_none_or(|id| !agents[id].is_owed_a_signal() && !agents[id].has_had_signal()) {
-            let is_guessed = |id: &AgentId| agents[*id].is_name_guessed && agents[*id].is_owed_a_signal();
+            let is_guessed =
+                |id: &AgentId| (is_pet_name || agents[*id].is_name_guessed) && agents[*id].is_owed_a_signal();
             if let Some(id) = recent.clone().find(is_guessed) {
                 agents[id].may_share_signal = true;
                 agents[id]
@@ -137,7 +143,8 @@ impl SessionBuilder<'_> {
                         && !overlap(agent, &agents[target])
                 }
             };
-            agents[id].may_share_signal |= could_be_meant && own_names(agent).next().is_none();
+            agents[id].may_share_signal |=
+                could_be_meant && (is_pet_name || own_names(agent).next().is_none());
         }
     }
 
@@ -159,7 +166,7 @@ impl SessionBuilder<'_> {
 
     /// Answers the acceptances of the speaker's team, and releases nobody.
     pub fn hibernate(&mut self, speaker: AgentId) {
-        for id in self.recent() {
+        for id in self.not_torn_down.clone() {
             if self.may_release(speaker, id) && id != speaker {
                 let agent = &mut self.session.agents[id];
                 agent.is_hibernating = true;

@@ -26,6 +26,8 @@ pub struct SessionBuilder<'a> {
     pub names: Names,
     /// By parent: the names that it has announced and not yet dispatched.
     pub announced: FxHashMap<AgentId, VecDeque<String>>,
+    /// The names that an arrow has pointed to.
+    pub traced: FxHashSet<String>,
     /// A line has shown that the lead has agents, with names or without.
     pub has_team: bool,
     /// By speaker: the reviews that gave no verdict, each with how many steps its agent had then.
@@ -74,6 +76,7 @@ impl Session {
             survey,
             names: Names::default(),
             announced: FxHashMap::default(),
+            traced: FxHashSet::default(),
             has_team: false,
             unclear: FxHashMap::default(),
             rotations: Rotations::default(),

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{AgentRef, Dispatch, Event, EventKind};
-use crate::protocol::{Form, Level, Protocol, Request, Subject, name};
+use crate::protocol::{Level, Protocol, Request, Subject, name};
 
 #[derive(Debug, Default)]
 pub struct Survey {
@@ -160,12 +160,13 @@ fn shows_protocol(event: &Event, is_excerpt: bool, protocol: &Protocol) -> bool 
             EventKind::Review(review) => {
                 let rulings = || review.rulings(protocol, &|_| false).into_iter();
                 // In a conversation, `the p8-key was accepted` is as likely to be about a key.
-                (review.form != Form::Untagged || is_excerpt || review.has_protocol_word(protocol))
+                (!review.is_in_plain_words() || is_excerpt || review.has_protocol_word(protocol))
                     && !review.may_be_quoted && rulings().any(|it| {
                     it.outcome.is_verdict()
                         && matches!(&it.subject, Subject::Named(who) if name::suffixed_level(who).is_none())
                 })
             }
+            EventKind::Assignment(told) => is_excerpt && told.parent.is_some() && !told.children.is_empty(),
             EventKind::Returned(who) | EventKind::Accepted(who) => has_level(who),
             EventKind::Rotation { is_certain, .. } => *is_certain,
             EventKind::Request(request) => !matches!(request, Request::Move | Request::Explain),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::nicknames::RECENT;
+use super::nicknames::{RECENT, own_names};
 use super::state::SessionBuilder;
 use crate::model::{AgentRef, AgentState, Dispatch, Site, StepKind};
 use crate::protocol::name;
@@ -30,12 +30,11 @@ impl SessionBuilder<'_> {
                 && !known.is_torn_down()
                 && known.parent == parent
         });
-        let namesake = name::opening_name(&dispatch.description)
-            .or(Some(&*dispatch.name))
-            .filter(|own| name::is_labelled(own) && !dispatch.call.is_empty())
-            .and_then(|own| self.latest(own));
-        namesake.into_iter().for_each(|namesake| self.supersede(namesake));
         let id = earlier.unwrap_or_else(|| self.add(dispatch.clone(), parent));
+        let own = own_names(&self.session.agents[id]).next().filter(|_| !dispatch.call.is_empty());
+        if let Some(namesake) = own.and_then(|own| self.latest(&own)) {
+            self.supersede(namesake, id);
+        }
         let agent = &mut self.session.agents[id];
         (agent.is_dispatched, agent.in_flight, agent.dispatch) = (true, dispatch.is_awaited, dispatch);
         if let (ROOT, AgentRef::Named(lead)) = (parent, who) {

@@ -1,7 +1,7 @@
 //! Tells the record of a session from a page, a prompt or a post that only quotes the protocol.
 
 use crate::protocol::name::{declared_level, is_labelled};
-use crate::protocol::{Line, Marker, Protocol, Scanner, Speaker, Topic};
+use crate::protocol::{Line, Marker, Protocol, Request, Scanner, Speaker, Topic};
 
 /// What the lines of a text show.
 #[derive(Default)]
@@ -10,6 +10,8 @@ struct Signs {
     has_agent: bool,
     has_lead: bool,
     has_labelled_speaker: bool,
+    /// A line asks for a lead, though we may not know its speaker for the user.
+    has_request: bool,
     /// It has the marks that only a terminal draws, or the user's command.
     is_screen: bool,
     /// Before anybody speaks, it uses the words of someone who writes about the protocol.
@@ -17,8 +19,8 @@ struct Signs {
     has_placeholder: bool,
 }
 
-/// Whether the text is a conversation that holds a marker, or has no speakers and two lines of the protocol's own.
-/// Markers that are quoted do not count.
+/// Whether the text is a conversation that holds a marker, or else has two lines of the protocol, one of them in the
+/// protocol's own form. Markers that are quoted do not count.
 pub fn is_session(text: &str, protocol: &Protocol) -> bool {
     if is_definition(text) {
         return false;
@@ -35,9 +37,12 @@ pub fn is_session(text: &str, protocol: &Protocol) -> bool {
     let mut found = scanner.take();
     found.retain(|found| !found.is_fenced);
     let is_conversation = signs.is_conversation() && !found.is_empty();
-    found.retain(|found| is_said(&found.marker));
+    let has_own_form = found.iter().any(|found| is_own_form(&found.marker));
+    found.retain(|found| is_own_form(&found.marker) || is_in_plain_words(&found.marker, protocol));
     found.dedup_by_key(|found| found.context);
-    !signs.has_placeholder && !signs.has_page_words && (is_conversation || found.len() >= 2)
+    let lines = found.len() + usize::from(signs.has_request);
+    let is_record = (has_own_form || signs.has_request) && lines >= 2;
+    !signs.has_placeholder && !signs.has_page_words && (is_conversation || is_record)
 }
 
 impl Signs {
@@ -58,7 +63,10 @@ impl Signs {
             _ => {}
         }
         let is_command = text.starts_with(['>', '❯']) && protocol.lead_command(rest).is_some();
-        self.is_screen |= is_command || text.starts_with(['⏺', '⎿']);
+        self.is_screen |=
+            is_command || text.starts_with(['⏺', '⎿']) || (self.has_user && text.starts_with('●'));
+        self.has_user |= text.starts_with('❯');
+        self.has_request |= line.heading == 0 && protocol.request(rest) == Some(Request::Lead);
         let has_begun = self.has_user || self.has_agent || self.is_screen;
         match line.tag() {
             Some(_) => {
@@ -69,8 +77,16 @@ impl Signs {
     }
 }
 
-/// Only the protocol's own tags, and what a labelled agent does, count. Prose can say anything.
-fn is_said(marker: &Marker) -> bool {
+/// A verdict, or a dispatch that is told.
+fn is_in_plain_words(marker: &Marker, protocol: &Protocol) -> bool {
+    let Marker::Review(review) = marker else {
+        return matches!(marker, Marker::Assignment { has_list: false, .. });
+    };
+    !review.may_be_quoted
+        && review.rulings(protocol, &|_| false).iter().any(|ruling| ruling.outcome.is_verdict())
+}
+
+fn is_own_form(marker: &Marker) -> bool {
     match marker {
         Marker::Narration(narration) => narration.shows_protocol && narration.topic != Topic::Unknown,
         Marker::Signal(signal) => signal.targets.iter().any(|target| is_labelled(target)),

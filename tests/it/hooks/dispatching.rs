@@ -92,3 +92,16 @@ fn dispatch_tools_are_guarded_too() {
     project.file("teardown.toml", "[protocol]\ndispatch-tools = ['delegate']");
     is_denied(session.send("PreToolUse", call), "may dispatch nobody");
 }
+
+#[test]
+fn a_bare_level_counts_only_where_the_protocol_runs() {
+    let project = Project::new();
+    let session = Session::new(&project, "s1");
+    session.describe("a1", "P7: permissions", None);
+    is_silent(ask(&session, None, "P10 latency regression"));
+    is_silent(ask(&session, None, "p10_latency"));
+    is_silent(ask(&session, Some("a1"), "Find the middleware"));
+    session.says(None, "[P9-分配] 两个人。");
+    is_silent(ask(&session, None, "P10 latency regression"));
+    is_denied(ask(&session, Some("a1"), "Find the middleware"), "a P7 may dispatch nobody");
+}

@@ -8,8 +8,10 @@ mod data_directory;
 mod dispatch;
 mod expiry;
 mod fingerprints;
+mod nicknames;
 mod pages;
 mod rotation;
+mod scored;
 mod screens;
 mod signals;
 

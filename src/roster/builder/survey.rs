@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{AgentRef, Dispatch, Event, EventKind};
-use crate::protocol::{Level, Protocol, Request, Subject, name};
+use crate::protocol::{AssignmentForm, Level, Protocol, Request, Subject, name};
 
 #[derive(Debug, Default)]
 pub struct Survey {
@@ -166,7 +166,7 @@ fn shows_protocol(event: &Event, is_excerpt: bool, protocol: &Protocol) -> bool 
                         && matches!(&it.subject, Subject::Named(who) if name::suffixed_level(who).is_none())
                 })
             }
-            EventKind::Assignment(told) => is_excerpt && told.parent.is_some() && !told.children.is_empty(),
+            EventKind::Assignment(told) => is_excerpt && told.form == AssignmentForm::Arrow,
             EventKind::Returned(who) | EventKind::Accepted(who) => has_level(who),
             EventKind::Rotation { is_certain, .. } => *is_certain,
             EventKind::Request(request) => !matches!(request, Request::Move | Request::Explain),

@@ -111,7 +111,10 @@ impl<'a> RotationLine<'a> {
     fn is_of_a_lead(&self, clause: &Range<usize>, word: &Range<usize>) -> bool {
         let opens_clause = self.is_filler(clause.start..word.start);
         let is_beside = |lead: &Range<usize>| {
-            let is_object = self.text.get(word.end..lead.start).is_some_and(|gap| gap.trim().is_empty());
+            let is_object = self
+                .text
+                .get(word.end..lead.start)
+                .is_some_and(|gap| gap.trim_matches([' ', '*', '`']).is_empty());
             self.is_filler(lead.end..word.start)
                 || is_object
                 || (opens_clause && self.is_filler(word.end..lead.start))

@@ -16,6 +16,7 @@ fn these_rotate_the_lead() {
         "[P10-决策] 轮换 p9-store ← uncascaded-rotation",
         "[P10-决策] p9-store 连续延期，立即轮换。 ← uncascaded-rotation",
         "[P10-DECISION] Rotating p9-store out. ← uncascaded-rotation",
+        "P10: Agreed, so I’m rotating **p9-store** out ← uncascaded-rotation",
         "P10: p9-store is being rotated out ← uncascaded-rotation",
         "[P10-换届] 由 p9-billing 接手 ← uncascaded-rotation",
         "[P10-编制] P9 换届，由 p9-billing 接手 ← uncascaded-rotation",

@@ -84,7 +84,7 @@ impl SessionBuilder<'_> {
             let agent = &agents[*id];
             // `[P8-值班]` may be a tag that was taken for a speaker.
             let is_only_a_label = !agent.is_dispatched
-                && !self.labelled.get(&agent.rank.level).is_some_and(|all| all.binary_search(id).is_ok())
+                && self.labelled.get(&agent.rank.level).is_none_or(|all| all.binary_search(id).is_err())
                 && agent.steps.len() == 1;
             is_only_a_label || (has_rivals && agent.lead.is_none() && !agent.is_dispatched)
         };

@@ -61,6 +61,7 @@ impl CheckArgs {
             fixing,
             needs_summaries: audit.is_some() || self.output.needs_summaries(),
             lists_files: detail == Detail::Verbose,
+            is_audit: audit.is_some(),
             ..Options::default()
         };
         let mut outcome = progress::run_engine(inventory, settings, options, detail);

@@ -20,6 +20,7 @@ mod registry;
 mod tree;
 
 use std::io::IsTerminal;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -109,8 +110,22 @@ impl Command {
     }
 }
 
+/// The commands of `harness-engine.py` that have nothing to do with agents' lifecycles.
+const SCRIPT_COMMANDS: [&str; 8] =
+    ["load", "contract", "scan-risk", "verify", "gate", "report", "feedback", "prune-logs"];
+
+/// The first argument, if it is one of those and names no path to check.
+fn script_command() -> Option<&'static str> {
+    let word = std::env::args_os().nth(1)?;
+    SCRIPT_COMMANDS.into_iter().find(|command| word == *command && !Path::new(command).exists())
+}
+
 pub fn run() -> ExitCode {
     let is_hook = || std::env::args_os().nth(1).is_some_and(|word| word == "hook");
+    if let Some(command) = script_command() {
+        console::print_error(&UsageFault::ScriptCommand { command }.into());
+        return ExitCode::from(Exit::Error as u8);
+    }
     let status = match Cli::try_parse() {
         Ok(cli) => cli.command.map_or_else(|| run_bare(cli.check), Command::run).unwrap_or_else(|error| {
             console::print_error(&error);

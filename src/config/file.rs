@@ -24,6 +24,8 @@ const KEYS: &[&str] = &[
     "ceiling",
     "timezone",
     "max-depth",
+    "max-agents",
+    "max-dispatches",
     "max-result-bytes",
     "max-total-result-bytes",
     "rules",
@@ -72,6 +74,8 @@ impl<'a> ConfigFile<'a> {
                 "ceiling" => settings.ceiling = entry.parse(values::ceiling)?.0,
                 "timezone" => settings.zone = entry.parse(values::zone)?,
                 "max-depth" => settings.max_depth = Some(entry.parse(values::depth)?),
+                "max-agents" => settings.max_agents = Some(entry.parse(values::agents)?),
+                "max-dispatches" => settings.max_dispatches = Some(entry.parse(values::agents)?),
                 "max-result-bytes" => settings.max_result_bytes = Some(entry.parse(values::size)?),
                 "max-total-result-bytes" => {
                     settings.max_total_result_bytes = Some(entry.parse(values::size)?)

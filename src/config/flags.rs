@@ -50,6 +50,12 @@ pub struct Flags {
     #[arg(long, value_name = "N", value_parser = values::depth, help_heading = SETTINGS)]
     pub max_depth: Option<u32>,
 
+    /// Warn when more agents than this are at work at once
+    #[arg(long, value_name = "N", value_parser = values::agents, help_heading = SETTINGS)]
+    pub max_agents: Option<u32>,
+    /// Warn when a session dispatches more agents than this
+    #[arg(long, value_name = "N", value_parser = values::agents, help_heading = SETTINGS)]
+    pub max_dispatches: Option<u32>,
     /// Warn of one tool result larger than this: 65536, 64KiB, 2MB
     #[arg(long, value_name = "SIZE", value_parser = values::size, help_heading = SETTINGS)]
     pub max_result_bytes: Option<u64>,
@@ -106,6 +112,8 @@ impl Flags {
     pub fn apply(&self, settings: &mut Settings) -> Result<()> {
         self.registry.apply(settings)?;
         settings.max_depth = self.max_depth.or(settings.max_depth);
+        settings.max_agents = self.max_agents.or(settings.max_agents);
+        settings.max_dispatches = self.max_dispatches.or(settings.max_dispatches);
         settings.max_result_bytes = self.max_result_bytes.or(settings.max_result_bytes);
         settings.max_total_result_bytes = self.max_total_result_bytes.or(settings.max_total_result_bytes);
         if !self.select.is_empty() {

@@ -43,6 +43,10 @@ pub fn zone(name: &str) -> Result<Zone, ValueFault> {
     Zone::named(name).ok_or_else(|| ValueFault::Zone { name: name.to_owned() })
 }
 
+pub fn agents(text: &str) -> Result<u32, ValueFault> {
+    text.trim().parse().map_err(|_| ValueFault::Agents { text: text.to_owned() })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

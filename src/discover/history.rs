@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::inventory::Inventory;
-use super::{data_dir, project};
+use super::{data_dir, plugins, project};
 use crate::base::paths;
 use crate::base::time::Time;
 use crate::hosts::{self, HOSTS, Scope};
@@ -39,6 +39,9 @@ fn add_data_dirs(inventory: &mut Inventory, all: bool, settings: &Settings) {
         inventory.paired_with = (!all).then(|| own.as_path().into());
         inventory.data_dirs.push(own.into());
     }
+    inventory
+        .data_dirs
+        .extend(plugins::plugin_dirs(settings, paths::working_dir()).into_iter().map(Into::into));
     if all {
         let others = listing::folders(&user_state::projects_folder())
             .into_iter()

@@ -4,7 +4,7 @@ use super::notes;
 use super::options::Options;
 use crate::fix;
 use crate::messages::{FormatName, TranscriptAdvice};
-use crate::model::{AgentState, Finding, HelpLine, Outcome};
+use crate::model::{AgentState, Finding, Fix, HelpLine, Outcome};
 use crate::roster::Context;
 use crate::rules::RuleFinding;
 
@@ -64,8 +64,9 @@ pub fn collect_findings(
 
 /// A fix that cannot be carried out is not offered.
 fn with_possible_fix(context: &Context<'_>, mut finding: Finding) -> Finding {
-    let is_impossible =
-        finding.fix.take_if(|fix| context.data.is_none_or(|data| !fix::is_possible(data, fix))).is_some();
+    let is_possible =
+        |fix: &Fix| fix.worktree().is_some() || context.data.is_some_and(|data| fix::is_possible(data, fix));
+    let is_impossible = finding.fix.take_if(|fix| !is_possible(fix)).is_some();
     if is_impossible && context.data.is_none() {
         finding.help.push(HelpLine::Prose(TranscriptAdvice::MakeDataDir.into()));
     }

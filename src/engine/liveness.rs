@@ -1,10 +1,15 @@
 //! Which registered agents are still at work, for the registry commands and the hooks.
 
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
 use super::session_set::{SessionSet, date_state_files};
+use crate::base::paths;
 use crate::base::time::Time;
 use crate::fix::reclaim;
 use crate::model::{Fix, Settings};
-use crate::roster::Expiry;
+use crate::roster::{Agent, Expiry, Session};
 use crate::store::{HOST_GONE, ORPHAN_REAP, RegistryRecord, Snapshot};
 
 pub struct AgentStatus {
@@ -17,6 +22,7 @@ pub struct AgentStatus {
 fn load_for_liveness<'a>(snapshot: &mut Snapshot, settings: &'a Settings) -> SessionSet<'a> {
     date_state_files(snapshot);
     let mut set = SessionSet::empty(true, settings);
+    set.may_read_history = true;
     set.load_named_transcripts(snapshot);
     if set
         .context(Some(snapshot))
@@ -81,4 +87,21 @@ pub fn expired(
         return Vec::new();
     }
     find(&load_for_liveness(snapshot, settings), snapshot)
+}
+
+/// The positions of the records whose agents a session of another project shows at work.
+pub fn at_work_elsewhere(snapshot: &Snapshot, settings: &Settings, project: &Path) -> FxHashSet<usize> {
+    let mut set = SessionSet::empty(false, settings);
+    set.may_read_history = !snapshot.registry.records.is_empty();
+    set.load_project_transcripts(&snapshot.dir);
+    let is_elsewhere = |(session, agent): (&Session, &Agent)| {
+        agent.is_live()
+            && session.transcript.cwd.as_ref().is_some_and(|cwd| !paths::resolve(cwd).starts_with(project))
+    };
+    let context = set.context(Some(snapshot));
+    let tracked = context
+        .tracked_agents
+        .iter()
+        .filter(|tracked| !tracked.is_lost() && tracked.agent.is_some_and(is_elsewhere));
+    tracked.filter_map(|tracked| Some(tracked.record?.0)).collect()
 }

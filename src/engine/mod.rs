@@ -8,6 +8,7 @@
 mod baseline;
 mod collect;
 mod fixing;
+mod leftovers;
 mod liveness;
 mod load;
 mod notes;
@@ -17,7 +18,8 @@ mod session_set;
 mod single_session;
 
 pub use self::baseline::{Baseline, write_baseline};
-pub use self::liveness::{AgentStatus, agent_statuses, expired, reapable};
+pub use self::leftovers::Leftovers;
+pub use self::liveness::{AgentStatus, agent_statuses, at_work_elsewhere, expired, reapable};
 pub use self::options::{Fixing, Options};
 pub use self::run::run;
 pub use self::single_session::{check_session, read_session};

@@ -17,6 +17,7 @@ pub struct Options<'a> {
     pub fixing: Fixing,
     pub needs_summaries: bool,
     pub lists_files: bool,
+    pub is_audit: bool,
     /// Is called with how many sessions have been read, and how many there are.
     pub progress: Option<&'a (dyn Fn(usize, usize) + Sync)>,
 }

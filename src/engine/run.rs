@@ -9,10 +9,11 @@ use rayon::prelude::*;
 
 use super::collect::collect_findings;
 use super::fixing;
+use super::leftovers::Leftovers;
 use super::load::{LoadedSession, SessionSource};
 use super::options::{Fixing, Options};
 use super::session_set::SessionSet;
-use crate::base::parallel;
+use crate::base::{parallel, paths};
 use crate::discover::{FileGroup, Inventory, Pairing, group_files};
 use crate::input::Overlay;
 use crate::messages::{FileUse, SkipReason};
@@ -41,9 +42,20 @@ pub fn run(inventory: Inventory, settings: &Settings, options: Options<'_>) -> O
             .push(source);
     }
 
-    let run = Runner { settings, options, overlay: &overlay, is_partial, total, done: AtomicUsize::new(0) };
+    // What is staged is judged by itself, whatever else lies on the machine.
+    let leftovers = (!is_staged).then(|| Leftovers::new(paths::working_dir(), options.is_audit, settings));
+    let run = Runner {
+        leftovers,
+        settings,
+        options,
+        overlay: &overlay,
+        is_partial,
+        total,
+        done: AtomicUsize::new(0),
+    };
     outcome.absorb(gather(unpaired, |source| run.alone(source)));
     outcome.absorb(gather(projects.into_iter().collect(), |(dir, sources)| run.with_data_dir(&dir, sources)));
+    run.leftovers.into_iter().for_each(|leftovers| leftovers.finish(&mut outcome, options.fixing));
     outcome.sorted()
 }
 
@@ -67,6 +79,7 @@ fn gather<T: Send>(items: Vec<T>, work: impl Fn(T) -> Outcome + Sync + Send) -> 
 }
 
 struct Runner<'a> {
+    leftovers: Option<Leftovers<'a>>,
     settings: &'a Settings,
     options: Options<'a>,
     overlay: &'a Overlay,
@@ -77,7 +90,10 @@ struct Runner<'a> {
 
 impl Runner<'_> {
     fn read(&self, source: SessionSource) -> LoadedSession {
-        let loaded = source.read(self.settings);
+        let mut loaded = source.read(self.settings);
+        if let Some((leftovers, session)) = self.leftovers.as_ref().zip(loaded.session.as_mut()) {
+            leftovers.add_to(session);
+        }
         if let Some(progress) = self.options.progress {
             progress(self.done.fetch_add(1, Relaxed) + 1, self.total);
         }
@@ -96,6 +112,7 @@ impl Runner<'_> {
         let loaded = parallel::map(sources, 2, |source| self.read(source));
         let mut outcome = Outcome { data_dirs: 1, ..Outcome::default() };
         let mut set = SessionSet::new(loaded, self.is_partial, self.settings, self.options, &mut outcome);
+        set.may_read_history = self.options.is_audit;
         set.date_sessions();
         let load = || {
             Snapshot::load(dir, self.overlay, self.settings, Parts { log: LogSpan::Whole, other_jsonl: true })

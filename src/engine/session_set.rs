@@ -11,8 +11,8 @@ use super::options::Options;
 use crate::base::parallel;
 use crate::discover::{self, Pairing, group_files};
 use crate::messages::{FileUse, SkipReason};
-use crate::model::{Edit, Outcome, Settings};
-use crate::roster::{Context, Session};
+use crate::model::{Edit, Outcome, Settings, Worktree};
+use crate::roster::{AgentId, Context, Session};
 use crate::rules::{self, RuleFinding};
 use crate::store::Snapshot;
 use crate::transcript::Candidate;
@@ -24,6 +24,8 @@ pub struct SessionSet<'a> {
     sources: Vec<(SessionSource, SystemTime)>,
     /// The project may have transcripts that have not been read.
     is_partial: bool,
+    /// The hosts' own folders may be read, to see who is using a plugin's data directory.
+    pub may_read_history: bool,
     /// The transcripts that records name and that have been looked for.
     tried: FxHashSet<std::path::PathBuf>,
 }
@@ -56,7 +58,14 @@ impl<'a> SessionSet<'a> {
     }
 
     pub fn empty(is_partial: bool, settings: &'a Settings) -> Self {
-        Self { settings, sessions: Vec::new(), sources: Vec::new(), is_partial, tried: FxHashSet::default() }
+        Self {
+            settings,
+            sessions: Vec::new(),
+            sources: Vec::new(),
+            is_partial,
+            may_read_history: false,
+            tried: FxHashSet::default(),
+        }
     }
 
     /// Gives each session the time that stands in for its missing time stamps.
@@ -83,7 +92,13 @@ impl<'a> SessionSet<'a> {
             }
             *read_at = SystemTime::now();
             if let Some(newer) = source.session(self.settings) {
-                *session = Session { is_selected: session.is_selected, ..newer };
+                let (worktrees, orphans) =
+                    (std::mem::take(&mut session.worktrees), std::mem::take(&mut session.orphans));
+                let is_same = |(id, _): &(AgentId, Worktree)| {
+                    newer.agents.get(*id).is_some_and(|agent| agent.id() == session.agents[*id].id())
+                };
+                let worktrees = worktrees.into_iter().filter(is_same).collect();
+                *session = Session { is_selected: session.is_selected, worktrees, orphans, ..newer };
             }
         }
         self.date_sessions();
@@ -110,6 +125,7 @@ impl<'a> SessionSet<'a> {
     ) -> T {
         date_state_files(snapshot);
         let may_load_more = self.is_partial
+            || (self.may_read_history && discover::is_plugins_dir(&snapshot.dir))
             || snapshot.registry.records.iter().any(|record| record.transcript_path.is_some());
         {
             let context = self.context(Some(snapshot));
@@ -134,6 +150,9 @@ impl<'a> SessionSet<'a> {
     }
 
     pub fn load_project_transcripts(&mut self, dir: &Path) {
+        if std::mem::take(&mut self.may_read_history) && discover::is_plugins_dir(dir) {
+            self.load(discover::recent_sessions(self.settings));
+        }
         if std::mem::take(&mut self.is_partial) {
             self.load(discover::project_transcripts(dir, self.settings));
         }

@@ -1,7 +1,9 @@
 //! `ChangeBuilder`: collects edits into one `Change`, and merges those that overlap.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -9,7 +11,7 @@ use crate::base::fingerprint::Fingerprint;
 use crate::base::paths;
 use crate::base::time::{Clock, Duration, Time};
 use crate::json::{Fields, Json};
-use crate::model::Reclaim;
+use crate::model::{Reclaim, Worktree};
 use crate::protocol::normalise;
 use crate::store::{self, Change, LineRepair, RegistryEdits, Snapshot};
 
@@ -40,6 +42,7 @@ enum LineSubject {
     Agent(String),
     LoopFile(usize),
     Record(usize),
+    Worktree(Arc<Path>),
     Teardown(String, Time),
     Settlement(Option<String>),
 }
@@ -164,6 +167,14 @@ impl<'a> ChangeBuilder<'a> {
             LineSubject::Record(record),
             fields.raw("record", Json::compact(self.snapshot.registry.record_text(record))),
         );
+    }
+
+    pub fn log_removal(&mut self, worktree: &Worktree) {
+        let fields = Fields::default()
+            .text("event", "worktree_removed")
+            .text("path", &worktree.path.to_string_lossy());
+        let fields = fields.maybe("branch", worktree.branch.as_deref()).text("head", &worktree.head);
+        self.line(LineSubject::Worktree(worktree.path.clone()), fields.time("ts", self.now));
     }
 
     pub fn repair(&mut self, line: u32, repair: LineRepair) {

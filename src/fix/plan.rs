@@ -29,6 +29,7 @@ pub fn is_possible(snapshot: &Snapshot, fix: &Fix) -> bool {
         Edit::DropRecord(_) => has_registry && has_log,
         Edit::Register { .. } => has_registry,
         Edit::ResetRegistry | Edit::SalvageRegistry => true,
+        Edit::RemoveWorktree(_) => false,
         Edit::LogTeardown { .. } | Edit::RepairLine(_) | Edit::ConvertTime(..) | Edit::SetAsideLine(_) => {
             has_log
         }
@@ -45,7 +46,7 @@ impl ChangeBuilder<'_> {
     /// Returns the log line that tells of the edit, if it has one.
     fn edit(&mut self, edit: &Edit) -> Option<usize> {
         match edit {
-            Edit::Reclaim(Reclaim { record: None, state_file: None, .. }) => {}
+            Edit::Reclaim(Reclaim { record: None, state_file: None, .. }) | Edit::RemoveWorktree(_) => {}
             Edit::Reclaim(reclaim) => return self.reclaim(reclaim),
             Edit::LogTeardown { agent, reason, session_id, time } => {
                 return Some(self.log_teardown(agent, reason, session_id.as_deref(), *time));

@@ -133,14 +133,23 @@ impl HookContext {
     pub fn update_with(
         &self,
         scope: LogScope<'_>,
+        decide: impl FnMut(&mut Snapshot) -> Change,
+    ) -> Result<()> {
+        self.update_in(&self.dir, scope, decide)
+    }
+
+    pub fn update_in(
+        &self,
+        dir: &Arc<Path>,
+        scope: LogScope<'_>,
         mut decide: impl FnMut(&mut Snapshot) -> Change,
     ) -> Result<()> {
         let timeout =
             if self.event.kind == HookKind::SessionEnd { LOCK_TIMEOUT_AT_SESSION_END } else { LOCK_TIMEOUT };
-        if discover::is_foreign(&self.dir, &self.project, &self.settings) {
-            return Err(Error::at(&self.dir, StoreFault::ForeignFolder));
+        if discover::is_foreign(dir, &self.project, &self.settings) {
+            return Err(Error::at(dir, StoreFault::ForeignFolder));
         }
-        store::update_within(timeout, &self.dir, &self.settings, Parts::REGISTRY, |snapshot, _| {
+        store::update_within(timeout, dir, &self.settings, Parts::REGISTRY, |snapshot, _| {
             self.read_log(snapshot, scope);
             snapshot.ensure_usable()?;
             Ok((decide(snapshot), ()))

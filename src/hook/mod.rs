@@ -4,6 +4,7 @@
 //! returns a `Reply` for the host to encode. `HookContext` is what those files share.
 
 mod agents;
+mod budget;
 mod context;
 mod guard;
 mod heartbeat;
@@ -50,7 +51,10 @@ fn try_answer(
     let hook = HookContext { host, event, settings, dir, project };
     let no_reply = |()| Reply::None;
     match hook.event.kind {
-        HookKind::BeforeTool if hook.is_dispatch() => Ok(guard::before_dispatch(&hook)),
+        HookKind::BeforeTool if hook.is_dispatch() => match guard::before_dispatch(&hook) {
+            Reply::None => budget::before_dispatch(&hook),
+            reply => Ok(reply),
+        },
         HookKind::AfterTool => {
             if !hook.event.child.id.is_empty() && hook.is_dispatch() {
                 agents::dispatched(&hook)?;

@@ -1,11 +1,12 @@
 //! Brings the data directory into line with a session's transcript.
 
-use super::context::HookContext;
-use crate::engine;
+use super::context::{HookContext, LogScope};
 use crate::fix::{self, ChangeBuilder, reclaim};
+use crate::messages::Result;
 use crate::model::{AgentState, Rule, StepKind};
 use crate::roster::{Context, Session, TrackedAgent};
-use crate::store::{RETURNED, Snapshot};
+use crate::store::{REGISTRY, RETURNED, Snapshot};
+use crate::{discover, engine};
 
 /// Cleans up after each agent that the session is done with, and logs each signal that left nothing behind.
 pub fn with_transcript(
@@ -29,7 +30,9 @@ pub fn with_transcript(
                 builder.add(&fix);
             }
         }
-        let unlogged = found.iter().filter(|found| found.finding.rule == Rule::UnloggedTeardown);
+        let unlogged = found
+            .iter()
+            .filter(|found| found.finding.rule == Rule::UnloggedTeardown && snapshot.dir == hook.dir);
         let unlogged = unlogged
             .filter(|found| found.tracked.is_none_or(|id| !is_at_work(hook, &context.tracked_agents[id])));
         for fix in unlogged.filter_map(|found| found.finding.fix.as_ref()) {
@@ -38,6 +41,19 @@ pub fn with_transcript(
             }
         }
     });
+}
+
+/// Carries out the session's signals in the registries that the plugins' own scripts keep.
+pub fn in_plugin_dirs(hook: &HookContext, session: &Session) -> Result<()> {
+    let dirs =
+        if session.markers == 0 { Vec::new() } else { discover::plugin_dirs(&hook.settings, &hook.project) };
+    dirs.into_iter().filter(|dir| **dir != *hook.dir && dir.join(REGISTRY).is_file()).try_for_each(|dir| {
+        hook.update_in(&dir.into(), LogScope::Session(Some(session)), |snapshot| {
+            let mut builder = ChangeBuilder::new(snapshot, hook.settings.clock.again());
+            with_transcript(hook, session, snapshot, &mut builder);
+            builder.finish()
+        })
+    })
 }
 
 fn why_done<'a>(context: &Context<'a>, tracked: &TrackedAgent<'a>, is_own: bool) -> Option<&'a str> {

@@ -6,7 +6,7 @@ use super::context::{HookContext, LogScope};
 use super::reconcile;
 use crate::base::time::Time;
 use crate::base::{paths, shell, text};
-use crate::engine;
+use crate::engine::{self, Leftovers};
 use crate::fix::{AgentIndex, ChangeBuilder};
 use crate::hosts::Reply;
 use crate::messages::{Count, Error, HookMessage, Noun, Result};
@@ -68,10 +68,14 @@ pub fn ended(hook: &HookContext, print_error: &dyn Fn(&Error)) -> Reply {
         let ending = positions(snapshot, |record| hook.owns(record) && !goes_on(record));
         release(builder, &AgentIndex::new(snapshot), ending, SESSION_ENDED);
     });
-    if let Err(error) = released {
+    if let Err(error) =
+        released.and(session.as_ref().map_or(Ok(()), |session| reconcile::in_plugin_dirs(hook, session)))
+    {
         print_error(&error);
     }
-    session.map_or(Reply::None, |session| audit(hook, &session))
+    let Some(mut session) = session else { return Reply::None };
+    Leftovers::new(&hook.project, false, &hook.settings).add_to(&mut session);
+    audit(hook, &session)
 }
 
 fn positions(snapshot: &Snapshot, is_meant: impl Fn(&RegistryRecord) -> bool) -> Vec<usize> {

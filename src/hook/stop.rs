@@ -6,10 +6,10 @@ use crate::base::text;
 use crate::engine;
 use crate::hosts::Reply;
 use crate::messages::{Error, HookMessage};
-use crate::model::{Finding, Rule};
+use crate::model::{Finding, HookMode, Rule};
 use crate::protocol::normalise;
 use crate::roster::{Context, Session};
-use crate::rules::RuleFinding;
+use crate::rules::{self, RuleFinding};
 use crate::sys::user_state::OnceFlag;
 
 /// Any more wait for the next turn.
@@ -20,9 +20,12 @@ pub fn on_stop(hook: &HookContext, print_error: &dyn Fn(&Error)) -> Reply {
     if session.agents.len() == 1 && session.markers == 0 {
         return Reply::None;
     }
-    if let Err(error) = hook.update(LogScope::Session(Some(&session)), |snapshot, builder| {
-        reconcile::with_transcript(hook, &session, snapshot, builder)
-    }) {
+    if let Err(error) = hook
+        .update(LogScope::Session(Some(&session)), |snapshot, builder| {
+            reconcile::with_transcript(hook, &session, snapshot, builder)
+        })
+        .and_then(|()| reconcile::in_plugin_dirs(hook, &session))
+    {
         print_error(&error);
     }
     if session.markers == 0 || hook.event.is_repeated_stop {
@@ -39,9 +42,12 @@ pub fn on_stop(hook: &HookContext, print_error: &dyn Fn(&Error)) -> Reply {
             };
             // If the flag cannot be set, do not ask: the same request would come at every turn.
             let is_new = |found: &RuleFinding| once_flag(hook, &session, context, found).set().is_ok();
+            let alive =
+                hook.settings.severity(Rule::UnclosedAgent).map(|_| rules::torn_down_teammates(context));
             found
                 .into_iter()
                 .filter(is_owed)
+                .chain(alive.into_iter().flatten())
                 .filter(is_new)
                 .take(MAX_ASKED)
                 .map(|found| found.finding)
@@ -49,7 +55,11 @@ pub fn on_stop(hook: &HookContext, print_error: &dyn Fn(&Error)) -> Reply {
         },
     );
     let text = owed.iter().map(demand).collect::<Vec<_>>().join("\n\n");
-    match owed.iter().any(|finding| hook.enforces(finding.rule)) {
+    // Only the model can shut a teammate down, so that is put to it although the rule only warns.
+    let is_for_model = |rule| {
+        hook.enforces(rule) || (rule == Rule::UnclosedAgent && hook.settings.hook_mode == HookMode::Block)
+    };
+    match owed.iter().any(|finding| is_for_model(finding.rule)) {
         true => Reply::Block(text),
         false if owed.is_empty() => Reply::None,
         false => Reply::TellUser(text),

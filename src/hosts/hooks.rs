@@ -35,6 +35,8 @@ pub struct HookEvent {
     pub agent: Option<Identity>,
     pub agent_transcript: Option<PathBuf>,
     pub tool: Option<String>,
+    /// The id of the tool call, as the transcript has it.
+    pub call: Option<String>,
     /// What the call would dispatch, if the tool is one that does.
     pub child: Identity,
     pub is_resume: bool,

@@ -10,6 +10,7 @@ use super::scope::Scope;
 use crate::base::paths;
 use crate::json::Json;
 use crate::messages::{Result, SkipReason};
+use crate::model::OrphanProcess;
 use crate::protocol::Protocol;
 use crate::transcript::{Candidate, JsonLayout, SessionFile, TextLayout};
 
@@ -117,6 +118,16 @@ pub trait Host: Sync {
 
     /// Its saved sessions. Those outside `scope` may be included, unselected, where a wanted one could need them.
     fn history(&self, scope: &Scope) -> Vec<Candidate>;
+
+    /// The agents of these sessions that are processes of their own, and have outlived their lead.
+    fn orphans(&self, _session_ids: &[String]) -> Vec<OrphanProcess> {
+        Vec::new()
+    }
+
+    /// The pid and start time in the reason of a worktree's lock, if it took that lock for an agent.
+    fn lock_holder(&self, _reason: &str) -> Option<(u32, Option<u64>)> {
+        None
+    }
 
     fn hooks(&self) -> Option<&'static dyn Hooks> {
         None

@@ -38,6 +38,7 @@ pub fn decode(payload: Json<'_>, events: &[(&str, HookKind)]) -> Result<HookEven
         agent_transcript: text("agent_transcript_path").map(PathBuf::from),
         tool: text("tool_name"),
         is_switching_session: matches!(&*payload.get("reason").text(), "clear" | "resume"),
+        call: text("tool_use_id"),
         is_repeated_stop: payload.get("stop_hook_active").is_true(),
         last_message: text("last_assistant_message"),
         running: running.filter_map(|task| task.get("id").non_blank_string()).collect(),

@@ -1,7 +1,7 @@
 //! What the commands say besides their reports.
 
 use super::define::messages;
-use super::values::{Choices, Count, Elapsed, List, Name};
+use super::values::{Choices, Count, Elapsed, List, Name, ShownPath};
 
 messages! {
     pub enum CliText {
@@ -23,6 +23,7 @@ messages! {
     }
 
     pub enum RegistryText {
+        DataDir { dir: ShownPath } => "Data directory: {dir}",
         Registered { id: Name, total: Count } => "Registered {id}. The registry holds {total}.",
         Touched { id: Name } => "Touched {id}.",
         CleanedUp { id: Name, left: Count } => "Cleaned up {id}. The registry holds {left}.",

@@ -5,6 +5,7 @@ use super::values::{Name, Optional};
 
 messages! {
     pub enum ValueFault {
+        Agents { text: String } => "`{text}` is not a number of agents; expected one such as 8",
         Duration { text: String } => "`{text}` is not a duration; expected one such as 90s, 30m, 1h30m or 7d",
         Ceiling { text: String } =>
             "`{text}` is not a duration; expected one such as 90s, 30m, 1h30m or 7d, or `off`",

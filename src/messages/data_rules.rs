@@ -3,7 +3,7 @@
 use super::define::{AnyMessage, messages};
 use super::input::JsonFault;
 use super::store::Unwritable;
-use super::values::{Elapsed, List, Name, Title};
+use super::values::{Elapsed, List, Name, ShownPath, Title};
 
 messages! {
     pub enum DataFinding {
@@ -65,6 +65,7 @@ messages! {
     /// What a fix does, as an order.
     pub enum FixSummary {
         Settle => "settle this finding in the log",
+        RemoveWorktree { path: ShownPath } => "remove the worktree {path}",
         DeleteFile { file: Name } => "log and delete {file}",
         RemoveRecordAndFile { agent: Title } => "log {agent}, and remove its record and state file",
         RemoveRecord { agent: Title } => "log {agent} and remove its record",
@@ -84,6 +85,9 @@ messages! {
         InCall { agent: Title } => "{agent} may still be working: it is in the middle of a call",
         RecentlyActive { agent: Title, idle: Elapsed } => "{agent} may still be working: it was active {idle} ago",
         ActivityUnknown { agent: Title } => "{agent} may still be working: nothing says when it was last active",
+        WorktreeAhead => "its commits are not merged, though its branch is kept",
+        WorktreeIgnoredFiles => "its ignored files go with it",
+        WorktreeElsewhere => "it is not in the folder for agents' worktrees, so it may be yours",
         OnlyRecordOfTeardown => "it may be the only record of a teardown",
         CutRecord => "a record that is cut short would be left only in the backup",
         NewestHeartbeat => "it has the agent's latest heartbeat, without which the agent may look stale",

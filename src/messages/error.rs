@@ -63,6 +63,9 @@ messages! {
         CommandAfterFlags { command: String } => "the command comes before its flags: `teardown {command} …`",
         MistypedCommand { word: String, command: String } =>
             "`{word}` is no command, file or folder; did you mean `teardown {command}`?",
+        ScriptCommand { command: &'static str } =>
+            "teardown replaces only the script's `register`, `status`, `cleanup` and `teardown-all`; \
+             keep running `python scripts/harness-engine.py {command}`",
         NoInput => "found nothing to check, and --require-input makes that an error",
         HookOnTerminal => "a hook reads its host's payload on standard input; `teardown install` sets that up",
         GitHookForUser { hosts: List<String> } => "--user is for {hosts}; a git hook belongs to one repository",

@@ -9,6 +9,12 @@ messages! {
     pub enum HookMessage {
         DispatchNotAllowed { caller: Title, child: Title, breach: Breach } =>
             "teardown: {caller} may not dispatch {child}: {breach}.",
+        TooManyAtOnce { limit: u32 } =>
+            "teardown: the budget of agents at work at once is {limit} (`max-agents`), and it is used up. \
+             Wait for one to return, and then dispatch this one.",
+        TooManyDispatches { limit: u32 } =>
+            "teardown: the budget of agents in a session is {limit} (`max-dispatches`), and it is used up. \
+             Do the work yourself, or give it to an agent that you have.",
         DispatchDenied { caller: Title, child: Title, breach: Breach } =>
             "teardown: {caller} may not dispatch {child}: {breach}. \
              Do this work yourself, or hand it back to your lead.",

@@ -27,7 +27,7 @@ pub use self::define::{AnyMessage, Message};
 pub use self::error::{Action, BaselineFault, Error, GitFault, Remedy, Result, UsageFault};
 pub use self::hook::{HookMessage, PayloadFault};
 pub use self::input::{Expectation, FileUse, FormatName, InputFault, JsonFault, Quoted, SkipReason};
-pub use self::leak_rules::{LeakFinding, LeakLabel};
+pub use self::leak_rules::{LeakAdvice, LeakFinding, LeakLabel, WorktreeHead, WorktreeState};
 pub use self::protocol_rules::{Breach, SignalFault, TranscriptAdvice, TranscriptFinding, TranscriptLabel};
 pub use self::report::{
     AuditText, ClosingText, NextStep, Note, PageText, Prefix, ReportText, StateName, TreeText,

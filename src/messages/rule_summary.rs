@@ -24,6 +24,10 @@ messages! {
         UnwritableLog => "The log cannot be appended to",
         MalformedRegistry => "The registry, or a record in it, cannot be read",
         DuplicateAgent => "An id is registered twice",
+        UnreportedFailure => "An agent ended in an error, and its parent was told that it completed.",
+        LeftoverShell => "An agent returned, and a command that it started never ended.",
+        LeftoverWorktree => "An agent is done or dead, and its git worktree is still there.",
+        AgentBudget => "More agents were dispatched than the budget allows.",
         ResultBudget => "Tool results passed a size budget (off until one is set)",
     }
 }

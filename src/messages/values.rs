@@ -126,6 +126,7 @@ messages! {
     #[derive(Copy)]
     pub enum Noun {
         Agent => "agent",
+        Command => "background command",
         DataDirectory => "data directory",
         Error => "error",
         Fault => "fault",
@@ -139,7 +140,9 @@ messages! {
         Session => "session",
         TextFile => "text file",
         Transcript => "transcript",
+        UnclosedAgent => "unclosed agent",
         Warning => "warning",
+        Worktree => "worktree",
     }
 
     /// How a sentence refers to an agent.

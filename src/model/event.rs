@@ -1,5 +1,7 @@
 //! `Event`: one thing that an agent said or did. Every reader gives these, so each rule is written once.
 
+use std::path::PathBuf;
+
 use crate::base::fingerprint::Fingerprint;
 use crate::base::location::Location;
 use crate::base::time::Time;
@@ -94,11 +96,46 @@ pub enum EventKind {
         arguments: String,
         cwd: Option<String>,
     },
+    Clue(Box<Clue>),
     /// A tool result of the speaker's that crosses a budget: alone, or else in total with those before it.
     OverBudget {
         bytes: u64,
         is_total: bool,
     },
+}
+
+/// Something that changes no agent's state, and may show that one left something behind.
+#[derive(Debug, Clone)]
+pub enum Clue {
+    ShutdownAsked(AgentRef),
+    /// The team could not be deleted, because this teammate was still alive.
+    DeletionRefused(AgentRef),
+    /// The speaker was told how an agent ended. `report` is the start of what it got.
+    Told {
+        agent: AgentRef,
+        has_completed: bool,
+        report: String,
+    },
+    /// The speaker started a background command, whose end the host records.
+    ShellStarted {
+        id: String,
+        command: String,
+    },
+    /// A background task ended. It may be a command or an agent.
+    TaskEnded {
+        id: String,
+    },
+}
+
+impl Clue {
+    pub fn subject(&self) -> Option<&AgentRef> {
+        match self {
+            Self::ShutdownAsked(agent) | Self::DeletionRefused(agent) | Self::Told { agent, .. } => {
+                Some(agent)
+            }
+            Self::ShellStarted { .. } | Self::TaskEnded { .. } => None,
+        }
+    }
 }
 
 /// Texts that the format does not give are empty.
@@ -125,6 +162,8 @@ pub struct Dispatch {
     /// It is a foreground call that its parent is still waiting in.
     pub is_awaited: bool,
     pub evidence: Evidence,
+    /// The git worktree that it was given. Nothing but git can confirm this path.
+    pub worktree: Option<PathBuf>,
     pub tokens: Option<u64>,
 }
 

@@ -1,5 +1,6 @@
 //! A `Fix`: what `--fix` would change, as a list of `Edit`s.
 
+use super::leftover::Worktree;
 use crate::base::fingerprint::Fingerprint;
 use crate::base::time::Time;
 use crate::messages::{FixSummary, Risk};
@@ -41,6 +42,8 @@ pub enum Edit {
     /// Rewrites a log line's `ts` as ISO 8601.
     ConvertTime(u32, Time),
     SetAsideLine(u32),
+    /// The one edit outside the data directory. It is made only if the worktree is still as it was judged.
+    RemoveWorktree(Worktree),
 }
 
 /// The protocol's cleanup of one agent: log it, remove its record, delete its state file.
@@ -52,4 +55,13 @@ pub struct Reclaim {
     pub state_file: Option<usize>,
     /// The log has its release already, as after a crash between the steps.
     pub is_logged: bool,
+}
+
+impl Fix {
+    pub fn worktree(&self) -> Option<&Worktree> {
+        match &self.edits[..] {
+            [Edit::RemoveWorktree(worktree)] => Some(worktree),
+            _ => None,
+        }
+    }
 }

@@ -45,6 +45,9 @@ rules! {
     AbandonedAgent "abandoned-agent" Warning
     UnclosedAgent "unclosed-agent" Warning
     UnreleasedAgent "unreleased-agent" Warning
+    UnreportedFailure "unreported-failure" Warning
+    LeftoverShell "leftover-shell" Warning
+    LeftoverWorktree "leftover-worktree" Warning
     IncompleteCleanup "incomplete-cleanup" Error
     StaleAgent "stale-agent" Error
     StaleState "stale-state" Error
@@ -57,6 +60,7 @@ rules! {
     MalformedRegistry "malformed-registry" Error
     DuplicateAgent "duplicate-agent" Warning
     ResultBudget "result-budget" Warning
+    AgentBudget "agent-budget" Warning
 }
 
 impl Rule {
@@ -64,11 +68,13 @@ impl Rule {
     pub fn leak(self, state: AgentState) -> Option<StateName> {
         match self {
             Self::IncompleteCleanup => Some(StateName::NotCleanedUp),
+            Self::LeftoverWorktree => Some(StateName::WorktreeLeft),
+            Self::LeftoverShell => Some(StateName::ShellLeft),
+            Self::UnclosedAgent => Some(StateName::NeverClosed),
             _ if state == AgentState::Released => None,
             Self::MissingRelease | Self::UnreleasedAgent => Some(StateName::NeverReleased),
             Self::UncascadedRotation => Some(StateName::LeftBehind),
             Self::AbandonedAgent => Some(StateName::Abandoned),
-            Self::UnclosedAgent => Some(StateName::NeverClosed),
             Self::StaleAgent | Self::StaleState => Some(StateName::Stale),
             _ => None,
         }

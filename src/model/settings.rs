@@ -14,6 +14,8 @@ pub struct Settings {
     pub ttl: Duration,
     pub ceiling: Option<Duration>,
     pub max_depth: Option<u32>,
+    pub max_agents: Option<u32>,
+    pub max_dispatches: Option<u32>,
     pub max_result_bytes: Option<u64>,
     pub max_total_result_bytes: Option<u64>,
     /// Overrides of the rules' severities. The last one wins, and `None` switches a rule off.
@@ -49,6 +51,8 @@ impl Settings {
             ttl: Duration::from_mins(30),
             ceiling: Some(Duration::from_hours(24)),
             max_depth: None,
+            max_agents: None,
+            max_dispatches: None,
             max_result_bytes: None,
             max_total_result_bytes: None,
             severities: Vec::new(),

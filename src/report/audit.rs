@@ -10,7 +10,7 @@ use super::summary;
 use crate::base::text::{escape_controls, padded, printable};
 use crate::base::{paths, shell};
 use crate::hosts;
-use crate::messages::{AuditText, Choices, Count, NextStep, Noun};
+use crate::messages::{AuditText, Choices, Count, List, NextStep, Noun};
 use crate::model::{Finding, Rule, Severity};
 
 const SESSIONS_SHOWN: usize = 15;
@@ -115,6 +115,16 @@ fn write_totals(
             .then(|| AuditText::SpentByRecursive { tokens: with_commas(totals.recursive_tokens) }),
     ];
     rows(AuditText::Tokens, spent.iter().flatten().map(ToString::to_string).collect())?;
+    let leaks = [
+        (Rule::LeftoverWorktree, Noun::Worktree),
+        (Rule::LeftoverShell, Noun::Command),
+        (Rule::UnclosedAgent, Noun::UnclosedAgent),
+    ];
+    let count = |(rule, noun)| {
+        Count(report.outcome.findings.iter().filter(|finding| finding.rule == rule).count(), noun)
+    };
+    let left: Vec<Count> = leaks.map(count).into_iter().filter(|count| count.0 > 0).collect();
+    rows(AuditText::Left, (!left.is_empty()).then(|| List(left).to_string()).into_iter().collect())?;
     let rule_line = |(rule, severity, number): (Rule, Severity, usize)| {
         format!("{number} {}: {}", report.terminal.alarm(severity, rule.name()), rule.summary())
     };

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::clues::Clues;
 use super::rank::Rank;
 use crate::base::time::Time;
 use crate::messages::Title;
@@ -50,6 +51,7 @@ pub struct Agent {
     pub is_closed: bool,
     /// The error of the model's service in which its own records end.
     pub error: Option<String>,
+    pub clues: Clues,
     /// Seen at work since its release, and not seen to finish.
     pub active_after_release: bool,
     /// A position in `steps`, while it is released.
@@ -95,6 +97,7 @@ impl Agent {
             in_flight: false,
             is_closed: false,
             error: None,
+            clues: Clues::default(),
             active_after_release: false,
             release: None,
         }

@@ -10,7 +10,7 @@ use super::tracked::{Activity, TrackedAgent, TrackedId};
 use crate::base::time::{Duration, Time};
 use crate::model::{AgentState, Settings};
 use crate::protocol::normalise;
-use crate::store::{RegistryRecord, Snapshot};
+use crate::store::{LoopOwner, RegistryRecord, Snapshot};
 
 /// A running agent is registered a moment after its dispatch, which may be the transcript's last record.
 const REGISTRATION_LAG: Duration = Duration::from_mins(5);
@@ -89,6 +89,9 @@ impl<'a> Context<'a> {
                 .filter(|owner| self.tracked_agents[*owner].state_file.is_none());
             let tracked = owner.unwrap_or_else(|| self.attach(std::slice::from_ref(&key), None, &same_name));
             self.tracked_agents[tracked].state_file = Some((position, file));
+            if let Some(owner) = &file.owner {
+                self.tracked_agents[tracked].seen.latest = self.latest_of_loop(owner);
+            }
             for agent in same_name.get(&key).into_iter().flat_map(|same| &same.agents) {
                 self.tracked_agents[*agent].shares_name_with_record |= owner.is_some() || *agent != tracked;
             }
@@ -97,6 +100,15 @@ impl<'a> Context<'a> {
         let is_wanted =
             |key: &str| registered.contains_key(key) || loose.contains(key) || same_name.contains_key(key);
         self.logged = Logged::new(&data.log.releases, is_wanted);
+    }
+
+    /// A loop's file is written once a round, and a round can be long. Its session shows whether it is at work.
+    fn latest_of_loop(&self, owner: &LoopOwner) -> Option<Time> {
+        let runs_it = |session: &&Session| match &owner.session_id {
+            Some(id) => session.has_id(id),
+            None => owner.project.is_some() && session.transcript.cwd == owner.project,
+        };
+        self.sessions.iter().filter(runs_it).filter_map(|session| session.transcript.last_timestamp).max()
     }
 
     fn same_name(&self) -> FxHashMap<String, SameName<'a>> {

@@ -5,6 +5,7 @@
 
 mod agent;
 mod builder;
+mod clues;
 mod context;
 mod expiry;
 mod join;
@@ -15,7 +16,8 @@ mod summary;
 mod tracked;
 mod tree;
 
-pub use self::agent::{Agent, ROOT, Step};
+pub use self::agent::{Agent, AgentId, ROOT, Step};
+pub use self::clues::Clues;
 pub use self::context::{Context, Released};
 pub use self::rank::Rank;
 pub use self::session::{Incident, Rotation, Session};

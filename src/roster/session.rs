@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::agent::{Agent, AgentId, ROOT};
+use super::clues::Shell;
 use crate::base::fingerprint::Fingerprint;
 use crate::base::paths;
-use crate::base::time::Time;
-use crate::model::{Anchor, Site, Transcript};
+use crate::base::time::{Duration, Time};
+use crate::model::{Anchor, Clue, OrphanProcess, Site, Transcript, Worktree};
 use crate::protocol::Signal;
 
 #[derive(Debug)]
@@ -27,6 +30,11 @@ pub struct Session {
     pub agents: Vec<Agent>,
     pub rotations: Vec<Rotation>,
     pub incidents: Vec<Incident>,
+    /// The ids of the background tasks whose end is recorded.
+    pub ended_tasks: FxHashSet<String>,
+    /// What the machine shows of its agents, where the engine has looked.
+    pub worktrees: Vec<(AgentId, Worktree)>,
+    pub orphans: Vec<OrphanProcess>,
     /// The names dispatched inside code fences, normalised.
     pub fenced_names: Vec<String>,
     /// The protocol's markers, outside code fences and inside.
@@ -71,6 +79,27 @@ impl Session {
     pub fn ancestors(&self, agent: AgentId) -> impl Iterator<Item = AgentId> {
         let up = |agent: &AgentId| Some(self.agents[*agent].parent).filter(|parent| *parent != ROOT);
         std::iter::successors(up(&agent), up)
+    }
+
+    /// `agent` is the clue's subject, or else its speaker.
+    pub fn add_clue(&mut self, agent: AgentId, clue: Clue, site: Arc<Site>) {
+        let clues = &mut self.agents[agent].clues;
+        match clue {
+            Clue::ShutdownAsked(_) => clues.shutdown_asked = Some(site),
+            Clue::DeletionRefused(_) => clues.deletion_refused = Some(site),
+            Clue::Told { has_completed, report, .. } => {
+                clues.told_complete = has_completed.then_some((site, report))
+            }
+            Clue::ShellStarted { id, command } => clues.shells.push(Shell { site, id, command }),
+            Clue::TaskEnded { id } => _ = self.ended_tasks.insert(id),
+        }
+    }
+
+    /// Whether the session has records from more than the TTL after the agent's last.
+    /// One that just stops may be a copy taken midway, or have ended with its process.
+    pub fn went_on_without(&self, agent: &Agent, ttl: Duration) -> bool {
+        let times = self.transcript.last_timestamp.zip(agent.last_activity);
+        times.is_some_and(|(last_timestamp, last_seen)| last_timestamp.duration_since(last_seen) > ttl)
     }
 
     pub fn anchor(&self, site: &Site) -> Fingerprint {

@@ -4,7 +4,7 @@ use super::rule_finding::RuleFinding;
 use crate::fix::reclaim;
 use crate::messages::{Elapsed, TranscriptAdvice, TranscriptFinding, TranscriptLabel};
 use crate::model::{AgentState, Evidence, Rule, StepKind};
-use crate::roster::{Agent, Context, Session};
+use crate::roster::Context;
 
 pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
     let findings = context.agents().filter_map(|(id, session, agent)| {
@@ -12,7 +12,7 @@ pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
         let has_ended = tracked.has_session_ended();
         let is_shown = match agent.dispatch.evidence {
             Evidence::None => false,
-            Evidence::Partial => has_ended || went_on_without(context, session, agent),
+            Evidence::Partial => has_ended || session.went_on_without(agent, context.settings.ttl),
             Evidence::Full => true,
         };
         if agent.state != AgentState::Running || !is_shown || !tracked.is_lost() {
@@ -36,12 +36,4 @@ pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
         Some(finding.fix(reclaim::fix(context, &[id], "abandoned")))
     });
     findings.collect()
-}
-
-/// A transcript that just stops may be a copy taken while the agent worked.
-fn went_on_without(context: &Context<'_>, session: &Session, agent: &Agent) -> bool {
-    let times = session.transcript.last_timestamp.zip(agent.last_activity);
-    times.is_some_and(|(last_timestamp, last_seen)| {
-        last_timestamp.duration_since(last_seen) > context.settings.ttl
-    })
 }

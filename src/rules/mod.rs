@@ -3,10 +3,13 @@
 //! `check_all` runs those that are switched on. R1 to R6 are the protocol's own rules, which `docs/protocol.md` lists.
 
 mod abandoned_agent;
+mod agent_budget;
 mod commands;
 mod duplicate_agent;
 mod incomplete_cleanup;
 mod invalid_log_entry;
+mod leftover_shell;
+mod leftover_worktree;
 mod malformed_jsonl;
 mod malformed_registry;
 mod malformed_signal;
@@ -22,13 +25,16 @@ mod unclosed_agent;
 mod unlogged_teardown;
 mod unregistered_agent;
 mod unreleased_agent;
+mod unreported_failure;
 mod unwritable_log;
 mod upward_teardown;
 mod use_after_teardown;
 
 use rustc_hash::FxHashMap;
 
+pub use self::leftover_worktree::unclaimed_worktree;
 pub use self::rule_finding::RuleFinding;
+pub use self::unclosed_agent::torn_down_teammates;
 
 use crate::model::Rule;
 use crate::roster::{Context, TrackedId};
@@ -66,6 +72,10 @@ fn check(rule: Rule, context: &Context<'_>) -> Vec<RuleFinding> {
         Rule::UnwritableLog => unwritable_log::check(context),
         Rule::MalformedRegistry => malformed_registry::check(context),
         Rule::DuplicateAgent => duplicate_agent::check(context),
+        Rule::UnreportedFailure => unreported_failure::check(context),
+        Rule::LeftoverShell => leftover_shell::check(context),
+        Rule::LeftoverWorktree => leftover_worktree::check(context),
+        Rule::AgentBudget => agent_budget::check(context),
         Rule::ResultBudget => result_budget::check(context),
     }
 }

@@ -1,15 +1,18 @@
-//! An agent that returned and still holds its slot.
+//! An agent that is done and still holds its slot, or its process.
 
 use super::rule_finding::RuleFinding;
 use crate::base::text;
 use crate::json;
-use crate::messages::{LeakFinding, LeakLabel, TranscriptAdvice};
-use crate::model::{Rule, StepKind};
-use crate::roster::Context;
+use crate::messages::{LeakAdvice, LeakFinding, LeakLabel, TranscriptAdvice};
+use crate::model::{AgentState, Rule, Site, StepKind};
+use crate::roster::{Agent, Clues, Context, Session, TrackedId};
 
 pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
     let findings = context.agents().filter_map(|(id, session, agent)| {
         let tool = agent.dispatch.close_tool?;
+        if agent.dispatch.is_teammate {
+            return orphan(id, session, agent).or_else(|| teammate(context, id, session, agent));
+        }
         let last = agent.steps.iter().rfind(|step| {
             step.is_new_work() || matches!(step.kind, StepKind::Returned | StepKind::Stopped)
         })?;
@@ -33,4 +36,76 @@ pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
         Some(finding.help(TranscriptAdvice::Close).exact(format!(r#"{tool}({{"target": {target}}})"#)))
     });
     findings.collect()
+}
+
+fn orphan(id: TrackedId, session: &Session, agent: &Agent) -> Option<RuleFinding> {
+    let pid = session
+        .orphans
+        .iter()
+        .find(|orphan| orphan.name == agent.dispatch.name && is_alive(session, agent))?
+        .pid;
+    let message = LeakFinding::OrphanProcess { agent: agent.title(), pid };
+    let finding = RuleFinding::at_dispatch(Rule::UnclosedAgent, id, session, agent, message)?;
+    Some(finding.help(LeakAdvice::EndProcess).exact(format!("kill {pid}")))
+}
+
+fn teammate(context: &Context<'_>, id: TrackedId, session: &Session, agent: &Agent) -> Option<RuleFinding> {
+    if context.tracked_agents[id].expiry.is_none()
+        || agent.state == AgentState::Running
+        || !is_alive(session, agent)
+    {
+        return None;
+    }
+    let Clues { shutdown_asked: asked, deletion_refused: refused, .. } = &agent.clues;
+    let refused =
+        refused.as_ref().filter(|refused| asked.as_ref().is_none_or(|asked| refused.time >= asked.time));
+    let has_answered = |asked: &Site| !agent.in_flight && agent.last_activity > asked.time;
+    let finding = |message| {
+        let related = [(asked.as_ref(), LeakLabel::Asked), (refused, LeakLabel::Refused)];
+        let related = related.into_iter().filter_map(|(site, label)| Some((&site?.location, label)));
+        Some(RuleFinding::at_dispatch(Rule::UnclosedAgent, id, session, agent, message)?.related(related))
+    };
+    match asked {
+        Some(asked) if refused.is_some() || has_answered(asked) => {
+            let stop = format!(r#"TaskStop({{"task_id": {}}})"#, address(agent));
+            Some(
+                finding(LeakFinding::IgnoredShutdown { agent: agent.title() })?
+                    .help(LeakAdvice::StopTask)
+                    .exact(stop),
+            )
+        }
+        None if session.went_on_without(agent, context.settings.ttl) => {
+            Some(with_shutdown_help(finding(LeakFinding::NeverAsked { agent: agent.title() })?, agent))
+        }
+        _ => None,
+    }
+}
+
+/// The teammates that the protocol has released and nobody has asked to shut down. The hooks do not wait for the TTL.
+pub fn torn_down_teammates(context: &Context<'_>) -> Vec<RuleFinding> {
+    let findings = context.agents().filter_map(|(id, session, agent)| {
+        agent.dispatch.close_tool.filter(|_| agent.dispatch.is_teammate && agent.is_torn_down())?;
+        let message = LeakFinding::TornDownAndAlive { agent: agent.title() };
+        let finding = RuleFinding::at_dispatch(Rule::UnclosedAgent, id, session, agent, message)?;
+        (agent.clues.shutdown_asked.is_none() && is_alive(session, agent))
+            .then(|| with_shutdown_help(finding, agent))
+    });
+    findings.collect()
+}
+
+/// A name is given again only once its last bearer is gone.
+fn is_alive(session: &Session, agent: &Agent) -> bool {
+    let is_stopped = || agent.released_by().is_some_and(|step| step.kind == StepKind::Stopped);
+    let bearer = || session.agents.iter().rfind(|other| other.dispatch.name == agent.dispatch.name);
+    !agent.is_closed && !is_stopped() && bearer().is_some_and(|bearer| std::ptr::eq(bearer, agent))
+}
+
+fn with_shutdown_help(finding: RuleFinding, agent: &Agent) -> RuleFinding {
+    let request =
+        format!(r#"SendMessage({{"to": {}, "message": {{"type": "shutdown_request"}}}})"#, address(agent));
+    finding.help(LeakAdvice::AskToShutDown).exact(request)
+}
+
+fn address(agent: &Agent) -> String {
+    json::quote(&text::display_name(&agent.handle()))
 }

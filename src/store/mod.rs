@@ -18,8 +18,10 @@ pub use self::change::Change;
 pub use self::log::{
     HOST_GONE, LineRepair, LogSpan, ORPHAN_REAP, RETURNED, Release, SESSION_ENDED, TTL_EXPIRED,
 };
-pub use self::names::{LOG, REGISTRY, is_data_file, is_data_sidecar, is_loop_file};
+pub use self::names::{LOG, PROJECT_LOOP, REGISTRY, is_data_file, is_data_sidecar, is_loop_file};
 pub use self::registry::{RegistryEdits, RegistryFaultKind, RegistryRecord, TIME_KEYS};
 pub use self::snapshot::{Parts, Snapshot};
-pub use self::state_file::{StateFile, is_file_safe, mark_active, names_other_session, state_path};
+pub use self::state_file::{
+    LoopOwner, StateFile, is_file_safe, mark_active, names_other_session, state_path,
+};
 pub use self::writer::{update, update_within};

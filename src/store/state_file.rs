@@ -6,6 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::names::{self, PROJECT_LOOP};
 use crate::base::paths;
 use crate::base::time::{self, Time};
 use crate::input::{Overlay, Source};
@@ -39,23 +40,13 @@ pub fn agent_of(file_name: &str) -> Option<&str> {
 pub fn read(path: &Arc<Path>, overlay: &Overlay) -> Option<StateFile> {
     let name = paths::file_name(path);
     let agent = agent_of(&name);
-    if agent.is_none() && !(name.starts_with("loop-") && name.ends_with(".md")) {
+    if agent.is_none() && !names::is_loop_file(path) {
         return None;
     }
     let metadata = path.symlink_metadata().ok().filter(|metadata| !metadata.is_dir())?;
-    if agent.is_none() && !(path.is_file() && has_active_key(&overlay.source(path))) {
-        return None;
-    }
+    let owner = if agent.is_none() { Some(loop_owner(&overlay.source(path))?) } else { None };
     let time = time::from_system(metadata.modified().ok()?)?;
-    Some(StateFile { path: path.clone(), agent: agent.map(str::to_owned), time })
-}
-
-fn has_active_key(source: &Source) -> bool {
-    let Ok(opened) = source.open() else { return false };
-    let head = String::from_utf8_lossy(&opened.head);
-    let mut lines = head.lines().map(str::trim_end).skip_while(|line| line.is_empty());
-    lines.next() == Some("---")
-        && lines.take_while(|line| *line != "---").any(|line| line.starts_with("active:"))
+    Some(StateFile { path: path.clone(), agent: agent.map(str::to_owned), owner, time })
 }
 
 #[derive(Debug, Clone)]
@@ -63,7 +54,37 @@ pub struct StateFile {
     pub path: Arc<Path>,
     /// The `<id>` of `agent-<id>.state`. A `loop-*.md` has none.
     pub agent: Option<String>,
+    pub owner: Option<LoopOwner>,
     pub time: Time,
+}
+
+/// Whose a loop is, as far as its file says.
+#[derive(Debug, Clone)]
+pub struct LoopOwner {
+    pub session_id: Option<String>,
+    pub project: Option<PathBuf>,
+}
+
+/// None for a file that is not a loop's state: its front matter has no `active:` key.
+fn loop_owner(source: &Source) -> Option<LoopOwner> {
+    let opened = source.path.is_file().then(|| source.open().ok())??;
+    let head = String::from_utf8_lossy(&opened.head);
+    let mut lines = head.lines().map(str::trim_end).skip_while(|line| line.is_empty()).peekable();
+    // Models that write the file by hand often leave the fence out.
+    let is_fenced = lines.next_if_eq(&"---").is_some();
+    let keys: Vec<&str> =
+        lines.take_while(|line| *line != "---" && (is_fenced || line.contains(':'))).collect();
+    let value =
+        |key: &str| keys.iter().find_map(|line| Some(line.strip_prefix(key)?.trim().trim_matches('"')));
+    value("active:")?;
+    let [session_id, started_in] =
+        ["session_id:", "started_cwd:"].map(|key| value(key).filter(|text| !text.is_empty()));
+    let lies_in =
+        source.path.ends_with(PROJECT_LOOP).then(|| paths::folder_of(paths::folder_of(&source.path)));
+    Some(LoopOwner {
+        session_id: session_id.map(str::to_owned),
+        project: started_in.map(Path::new).or(lies_in).map(Into::into),
+    })
 }
 
 const SESSION_PREFIX: &str = "session: ";

@@ -22,6 +22,15 @@ pub fn command(folder: &Path) -> Command {
     git
 }
 
+/// As `command`, for a checkout that may not be the one whose git hook is running.
+pub fn elsewhere(folder: &Path) -> Command {
+    let mut git = command(folder);
+    for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
+        git.env_remove(variable);
+    }
+    git
+}
+
 pub fn output(git: &mut Command) -> Result<Vec<u8>> {
     let output = git.output().map_err(|cause| GitFault::CannotRun { cause: cause.into() })?;
     if output.status.success() {

@@ -8,8 +8,11 @@ use std::time::Duration;
 
 use etcetera::BaseStrategy;
 
+use super::lock;
 use crate::base::fingerprint::Fingerprint;
 use crate::base::paths;
+use crate::base::time::Time;
+use crate::messages::{Action, Error, Result};
 
 const FLAG_LIFETIME: Duration = Duration::from_hours(90 * 24);
 
@@ -55,5 +58,33 @@ impl OnceFlag {
                 let _ = fs::remove_file(entry.path());
             }
         }
+    }
+}
+
+/// One session's tool calls that were let through, each with its time. They are locked while this lives.
+pub struct Reservations {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl Reservations {
+    pub fn lock(session_id: &str) -> Result<Self> {
+        let path = OnceFlag::new(&["reservations", session_id]).path;
+        let folder = paths::folder_of(&path);
+        fs::create_dir_all(folder).map_err(|cause| Error::io(Action::Create, folder, cause))?;
+        Ok(Self { _lock: lock::acquire(folder, Duration::from_secs(2))?, path })
+    }
+
+    pub fn read(&self) -> Vec<(String, Time)> {
+        let text = fs::read_to_string(&self.path).unwrap_or_default();
+        let reservation = |line: &str| {
+            line.split_once(' ').and_then(|(time, call)| Some((call.to_owned(), time.parse().ok()?)))
+        };
+        text.lines().filter_map(reservation).collect()
+    }
+
+    pub fn write(&self, calls: &[(String, Time)]) -> Result<()> {
+        let text: String = calls.iter().map(|(call, time)| format!("{time} {call}\n")).collect();
+        fs::write(&self.path, text).map_err(|cause| Error::io(Action::Write, &self.path, cause))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::hash::{BuildHasher, Hash};
 use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -14,7 +15,9 @@ use crate::base::text;
 use crate::base::time::Time;
 use crate::json::Json;
 use crate::messages::Quoted;
-use crate::model::{AgentRef, Anchor, Dispatch, Event, EventKind, Identity, Settings, Site, UnlinkedAgent};
+use crate::model::{
+    AgentRef, Anchor, Clue, Dispatch, Event, EventKind, Identity, Settings, Site, UnlinkedAgent,
+};
 
 /// A placeholder for the log's own agent, until it is linked to its dispatch.
 pub const OWN: AgentRef = AgentRef::Id(String::new());
@@ -80,6 +83,7 @@ pub struct AgentLog {
     pub started: Option<Time>,
     pub last: LineTime,
     pub tokens: Option<u64>,
+    pub worktree: Option<PathBuf>,
     /// The text of the error, while the phase is `Failed`.
     error: String,
     budget: Budget,
@@ -105,6 +109,7 @@ impl AgentLog {
             started: None,
             last: LineTime::default(),
             tokens: None,
+            worktree: None,
             error: String::new(),
             budget: Budget::default(),
             repeats: Repeats::default(),
@@ -154,6 +159,12 @@ impl AgentLog {
         let call = format!("{cause}({target})");
         let site = self.site(at, &call, &call);
         Some(self.push(site, change(AgentRef::Id(target.to_owned()))))
+    }
+
+    /// `key` tells the clue from the record's other events.
+    pub fn push_clue(&mut self, at: &Origin<'_>, key: &str, quote: &str, clue: Clue) {
+        let site = self.site(at, &format!("clue {key}"), quote);
+        self.push(site, EventKind::Clue(Box::new(clue)));
     }
 
     pub fn add_words(&mut self, text: &str, at: &Origin<'_>, settings: &Settings) {

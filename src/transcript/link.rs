@@ -207,6 +207,7 @@ fn add_own_records(dispatch: &mut Dispatch, own: &AgentLog) {
     if own.has_own_file {
         dispatch.evidence = Evidence::Full;
     }
+    dispatch.worktree = dispatch.worktree.take().or_else(|| own.worktree.clone());
     dispatch.tokens = own.tokens.or(dispatch.tokens);
     dispatch.is_background |= own.is_background;
     dispatch.is_awaited &= !own.is_background;

@@ -17,10 +17,12 @@ mod fixing;
 mod hooks;
 mod hosts;
 mod install;
+mod leaks;
 mod limits;
 #[cfg(unix)]
 mod links;
 mod log;
+mod plugins;
 mod project;
 mod readme;
 mod recordings;
@@ -31,4 +33,5 @@ mod staged;
 mod teams;
 mod tree;
 mod usage;
+mod worktrees;
 mod writing;

@@ -13,15 +13,16 @@ pub struct Args {
     #[arg(value_parser = context::not_blank)]
     id: String,
     /// Why it goes, such as all_tasks_completed
-    #[arg(value_parser = context::not_blank)]
-    reason: String,
+    #[arg(required = true)]
+    reason: Vec<String>,
     #[command(flatten)]
     context: RegistryArgs,
 }
 
 pub fn run(Args { id, reason, context }: Args) -> Result<Exit> {
     let context = RegistryContext::new(context)?;
-    let (cleaned, was_needed) = context.update(Parts::WITH_LOG, |snapshot, clock| {
+    let (dir, reason) = (context.dir_of(&id), reason.join(" "));
+    let (cleaned, was_needed) = context.update(dir, Parts::WITH_LOG, |snapshot, clock| {
         let mut builder = ChangeBuilder::new(snapshot, clock);
         let reclaim =
             AgentIndex::new(snapshot).reclaim(&builder, &id, &reason, clock, context.settings.ceiling);
@@ -30,7 +31,7 @@ pub fn run(Args { id, reason, context }: Args) -> Result<Exit> {
         let was_needed = !change.is_empty();
         Ok((change, (cleaned, was_needed)))
     })?;
-    context.print(&cleaned.json(), || {
+    context.print(std::slice::from_ref(dir), &cleaned.json(), || {
         let (id, left) = (id.into(), Count(cleaned.remaining, Noun::Agent));
         let text = if was_needed {
             RegistryText::CleanedUp { id, left }

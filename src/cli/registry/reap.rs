@@ -23,17 +23,20 @@ pub struct Args {
 pub fn run(Args { dry_run, context }: Args) -> Result<Exit> {
     let context = RegistryContext::new(context)?;
     let settings = &context.settings;
-    let reaped = match dry_run {
-        true => plan(&mut context.load()?, settings, settings.clock).1,
-        false => context.update(Parts::REGISTRY, |snapshot, clock| {
-            snapshot.read_log_of_agents(settings);
-            snapshot.ensure_usable()?;
-            Ok(plan(snapshot, settings, clock))
-        })?,
-    };
+    let mut reaped = Vec::new();
+    for dir in &context.dirs {
+        reaped.extend(match dry_run {
+            true => plan(&mut context.load(dir)?, settings, settings.clock).1,
+            false => context.update(dir, Parts::REGISTRY, |snapshot, clock| {
+                snapshot.read_log_of_agents(settings);
+                snapshot.ensure_usable()?;
+                Ok(plan(snapshot, settings, clock))
+            })?,
+        });
+    }
     let json = Fields::default().raw("reap", true).raw("dry_run", dry_run).raw("released", reaped.len());
     let json = json.raw("results", json::array(reaped.iter().map(Cleaned::json)));
-    context.print(&json, || match dry_run {
+    context.print(&context.dirs, &json, || match dry_run {
         true => Cleaned::table(&reaped, |agents| RegistryText::WouldReap { agents }),
         false => Cleaned::table(&reaped, |agents| RegistryText::Reaped { agents }),
     })

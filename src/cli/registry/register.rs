@@ -22,18 +22,19 @@ pub struct Args {
 
 pub fn run(Args { id, fields, context }: Args) -> Result<Exit> {
     let context = RegistryContext::new(context)?;
+    let dir = context.dir_of(&id);
     let fields = match fields.filter(|text| !text.trim().is_empty()) {
         Some(text) => parse(&text, &id, &context.settings.zone)?,
         None => Fields::default(),
     };
-    let total = context.update(Parts::REGISTRY, |snapshot, clock| {
+    let total = context.update(dir, Parts::REGISTRY, |snapshot, clock| {
         let mut builder = ChangeBuilder::new(snapshot, clock);
         let total = snapshot.registry.records.len() + 1 - builder.records_of(&id).len();
         builder.register(&id, clock.now, fields.clone());
         Ok((builder.finish(), total))
     })?;
     let json = Fields::default().raw("registered", true).text("agent_id", &id).raw("total", total);
-    context.print(&json, || {
+    context.print(std::slice::from_ref(dir), &json, || {
         RegistryText::Registered { id: id.into(), total: Count(total, Noun::Agent) }.to_string()
     })
 }

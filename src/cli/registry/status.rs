@@ -17,22 +17,29 @@ pub struct Args {
 
 pub fn run(Args { context }: Args) -> Result<Exit> {
     let context = RegistryContext::new(context)?;
-    let (mut snapshot, settings) = (context.load()?, &context.settings);
-    let agents = engine::agent_statuses(&mut snapshot, settings);
-    let (stale, active): (Vec<&AgentStatus>, Vec<&AgentStatus>) =
-        agents.iter().partition(|agent| agent.is_stale);
-    let list = |agents: &[&AgentStatus]| {
-        json::array(agents.iter().map(|agent| json(agent, &snapshot, settings.clock)))
+    let settings = &context.settings;
+    let mut snapshots: Vec<Snapshot> =
+        context.dirs.iter().map(|dir| context.load(dir)).collect::<Result<_>>()?;
+    let statuses: Vec<Vec<AgentStatus>> =
+        snapshots.iter_mut().map(|snapshot| engine::agent_statuses(snapshot, settings)).collect();
+    let agents = statuses
+        .iter()
+        .zip(&snapshots)
+        .flat_map(|(agents, snapshot)| agents.iter().map(move |agent| (agent, snapshot)));
+    let agents: Vec<(&AgentStatus, &Snapshot)> = agents.collect();
+    let (stale, active): (Vec<_>, Vec<_>) = agents.iter().partition(|(agent, _)| agent.is_stale);
+    let list = |agents: &[(&AgentStatus, &Snapshot)]| {
+        json::array(agents.iter().map(|(agent, snapshot)| json(agent, snapshot, settings.clock)))
     };
     let summary = Fields::default().raw("active_agents", list(&active)).raw("stale_agents", list(&stale));
     let summary = summary.raw("total", agents.len()).raw("stale_count", stale.len());
-    context.print(&summary.raw("ttl_minutes", settings.ttl.as_secs_f64() / 60.0), || {
+    context.print(&context.dirs, &summary.raw("ttl_minutes", settings.ttl.as_secs_f64() / 60.0), || {
         let (total, ttl) = (Count(agents.len(), Noun::Agent), Elapsed(settings.ttl));
         let closing = match stale.len() {
             0 => RegistryText::NoneStale { total, ttl },
             stale => RegistryText::SomeStale { total, stale, ttl },
         };
-        let rows = agents.iter().map(|agent| row(agent, &snapshot, settings.clock));
+        let rows = agents.iter().map(|(agent, snapshot)| row(agent, snapshot, settings.clock));
         table::table([Column::Agent, Column::Name, Column::Age, Column::Idle, Column::State], rows, closing)
     })
 }

@@ -19,7 +19,8 @@ pub struct Args {
 
 pub fn run(Args { id, context }: Args) -> Result<Exit> {
     let context = RegistryContext::new(context)?;
-    context.update(Parts::REGISTRY, |snapshot, clock| {
+    let dir = context.dir_of(&id);
+    context.update(dir, Parts::REGISTRY, |snapshot, clock| {
         let mut builder = ChangeBuilder::new(snapshot, clock);
         let (record, state_file) =
             (builder.records_of(&id).last().copied(), AgentIndex::new(snapshot).state_file(&id));
@@ -36,5 +37,5 @@ pub fn run(Args { id, context }: Args) -> Result<Exit> {
         Ok((builder.finish(), ()))
     })?;
     let json = Fields::default().raw("touched", true).text("agent_id", &id);
-    context.print(&json, || RegistryText::Touched { id: id.into() }.to_string())
+    context.print(std::slice::from_ref(dir), &json, || RegistryText::Touched { id: id.into() }.to_string())
 }

@@ -21,6 +21,7 @@ pub struct Meta {
     pub parent: String,
     pub is_background: bool,
     pub is_stopped: bool,
+    pub worktree: Option<PathBuf>,
     /// Its meta file names no call and no task, as that of a skill with `context: fork` does.
     pub is_forked_skill: bool,
 }
@@ -49,6 +50,7 @@ impl Meta {
             call,
             parent,
             is_background: shape == "background",
+            worktree: json.get("worktreePath").non_blank_string().map(PathBuf::from),
             is_stopped: json.get("stoppedByUser").is_true(),
         })
     }

@@ -9,6 +9,7 @@ mod meta;
 mod reader;
 mod screen;
 mod teammate;
+mod teams;
 
 use std::path::{Path, PathBuf};
 
@@ -24,6 +25,7 @@ use super::host::{Detector, Host, HostInfo};
 use super::scope::Scope;
 use crate::base::paths;
 use crate::messages::{Result, SkipReason};
+use crate::model::OrphanProcess;
 use crate::protocol::Protocol;
 use crate::sys::listing;
 use crate::transcript::{Candidate, SessionFile, TextLayout};
@@ -91,6 +93,17 @@ impl Host for Claude {
 
     fn history(&self, scope: &Scope) -> Vec<Candidate> {
         history::sessions(scope)
+    }
+
+    fn orphans(&self, session_ids: &[String]) -> Vec<OrphanProcess> {
+        teams::orphans(session_ids)
+    }
+
+    /// `claude agent agent-a1 (pid 25 start 522541)`.
+    fn lock_holder(&self, reason: &str) -> Option<(u32, Option<u64>)> {
+        let (_, process) = reason.strip_prefix("claude agent ")?.split_once("(pid ")?;
+        let mut numbers = process.trim_end_matches(')').split(" start ");
+        Some((numbers.next()?.parse().ok()?, numbers.next().and_then(|started| started.parse().ok())))
     }
 
     fn hooks(&self) -> Option<&'static dyn Hooks> {

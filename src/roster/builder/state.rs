@@ -66,6 +66,9 @@ impl Session {
             agents: vec![root],
             rotations: Vec::new(),
             incidents: Vec::new(),
+            ended_tasks: FxHashSet::default(),
+            worktrees: Vec::new(),
+            orphans: Vec::new(),
             fenced_names: Vec::new(),
             markers: 0,
             fenced_markers: 0,
@@ -175,6 +178,12 @@ impl SessionBuilder<'_> {
                     self.session.incidents.push(Incident::TeamBelowLead { site, agent: speaker });
                 }
             }
+            EventKind::Clue(clue) => match clue.subject().cloned() {
+                Some(who) => self.about(&who, speaker, &site, |builder, agent, site| {
+                    builder.session.add_clue(agent, *clue, site.clone())
+                }),
+                None => self.session.add_clue(speaker, *clue, site),
+            },
             EventKind::LeadCommand { arguments, cwd } => self.lead_command(arguments, cwd, &site),
             EventKind::OverBudget { bytes, is_total } => {
                 self.session.incidents.push(Incident::OverBudget { site, agent: speaker, bytes, is_total });

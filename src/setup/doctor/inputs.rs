@@ -1,5 +1,6 @@
 //! What `doctor` says of the things that a check reads.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::base::{paths, time};
@@ -30,10 +31,18 @@ pub fn data_directory(settings: &Settings) -> Vec<(Health, AnyMessage)> {
     let hooks = Optional(
         (for_hooks != for_commands).then(|| DoctorMessage::HooksUseOtherDir { dir: for_hooks.into() }.into()),
     );
-    if !for_commands.exists() {
-        return vec![(Health::Absent, DoctorMessage::NoDataDir { dir, hooks }.into())];
-    }
-    let snapshot = Snapshot::load(&Arc::from(for_commands), &Overlay::default(), settings, Parts::WITH_LOG);
+    let own = match for_commands.exists() {
+        true => describe(&for_commands, settings, hooks),
+        false => vec![(Health::Absent, DoctorMessage::NoDataDir { dir, hooks }.into())],
+    };
+    let plugins =
+        discover::plugin_dirs(settings, paths::working_dir()).into_iter().filter(|dir| *dir != for_commands);
+    own.into_iter().chain(plugins.flat_map(|dir| describe(&dir, settings, Optional(None)))).collect()
+}
+
+fn describe(path: &Path, settings: &Settings, hooks: Optional<AnyMessage>) -> Vec<(Health, AnyMessage)> {
+    let dir = ShownPath::from(path);
+    let snapshot = Snapshot::load(&Arc::from(path), &Overlay::default(), settings, Parts::WITH_LOG);
     let mut faults: Vec<AnyMessage> = snapshot.problems.into_iter().map(Into::into).collect();
     faults.extend(
         snapshot.log.unwritable.map(|cause| DoctorMessage::LogUnwritable { dir: dir.clone(), cause }.into()),

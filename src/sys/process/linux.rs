@@ -81,3 +81,8 @@ fn start_sentinel(host: &ProcessId) -> io::Result<()> {
     shell.current_dir("/").process_group(0).stdin(file).stdout(Stdio::null()).stderr(Stdio::null());
     shell.spawn().map(drop)
 }
+
+pub fn pids() -> Vec<u32> {
+    let processes = procfs::process::all_processes().into_iter().flatten().flatten();
+    processes.filter_map(|process| process.pid.try_into().ok()).collect()
+}

@@ -57,6 +57,25 @@ pub fn state_of(id: &ProcessId) -> ProcessState {
     }
 }
 
+/// For a pid that another program wrote down. Only on Linux is its start time known to be in our unit.
+pub fn is_pid_gone(pid: u32, started: Option<u64>) -> bool {
+    let is_another =
+        |now: &Process| cfg!(target_os = "linux") && started.is_some_and(|started| started != now.started);
+    system::process(pid).is_none_or(|now| now.has_exited || is_another(&now))
+}
+
+pub fn own_namespace() -> Option<u64> {
+    system::describe(0, 0)?.namespace
+}
+
+/// The live process that was started with this option and value.
+pub fn find_by_option(option: &str, value: &str) -> Option<u32> {
+    let has_it = |process: Process| {
+        !process.has_exited && process.arguments.windows(2).any(|pair| pair == [option, value].map(Path::new))
+    };
+    system::pids().into_iter().find(|&pid| system::process(pid).is_some_and(has_it))
+}
+
 #[cfg(test)]
 mod tests {
 

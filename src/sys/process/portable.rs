@@ -34,3 +34,9 @@ pub fn is_gone(host: &ProcessId) -> bool {
     describe(host.pid, host.started).as_ref() == Some(host)
         && process(host.pid).map_or_else(can_see, |now| now.has_exited || is_another(&now))
 }
+
+pub fn pids() -> Vec<u32> {
+    let Ok(mut system) = System::new() else { return Vec::new() };
+    system.refresh_processes_specifics(ProcessesToUpdate::All, true, ProcessRefreshKind::nothing());
+    system.processes().keys().map(|pid| pid.as_u32()).collect()
+}

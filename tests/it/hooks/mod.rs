@@ -2,6 +2,7 @@
 
 mod agreement;
 mod alive;
+mod budget;
 mod codex;
 mod dispatching;
 mod installed;

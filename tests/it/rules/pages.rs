@@ -39,6 +39,10 @@ fn each_example_breaks_its_rule_alone_and_its_remedy_is_clean() {
             page.split("\n## ").skip(1).map(|part| part.split_once('\n').unwrap()).collect();
         assert_eq!(sections.iter().map(|(heading, _)| *heading).collect::<Vec<_>>(), HEADINGS, "{rule}");
 
+        // Its example needs a repository, so `worktrees.rs` tests it.
+        if rule == "leftover-worktree" {
+            continue;
+        }
         let rules_of = |project: &Project, args| {
             findings(&project.check(args)).into_iter().map(|(rule, ..)| rule).collect::<Vec<_>>()
         };
@@ -52,5 +56,5 @@ fn each_example_breaks_its_rule_alone_and_its_remedy_is_clean() {
         assert_eq!(is_left, sections[4].1.trim_start().starts_with("None"), "the fix of {rule}");
         pages += 1;
     }
-    assert_eq!(pages, 21);
+    assert_eq!(pages, 24);
 }

@@ -25,6 +25,8 @@ pub enum PendingCall {
     /// The agent hands its report back by a tool, and says nothing more.
     Handback,
     ApproveShutdown,
+    /// A command that is to run in the background.
+    Shell(String, LineTime),
 }
 
 pub struct AgentReader<'a> {
@@ -45,6 +47,8 @@ pub struct AgentReader<'a> {
     pub workflows: Vec<Workflow>,
     /// It approved its shutdown, so a parting word is no new work.
     pub has_shut_down: bool,
+    /// Known from the first record of an agent, and never for the root.
+    pub records_shell_ends: Option<bool>,
     /// The message being read, which is split over several records.
     message: PartialMessage,
     has_prompt: bool,
@@ -71,6 +75,7 @@ impl<'a> AgentReader<'a> {
             early_notices: FxHashMap::default(),
             workflows: Vec::new(),
             has_shut_down: false,
+            records_shell_ends: None,
             message: PartialMessage::default(),
             has_prompt: false,
         }

@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::agent::AgentReader;
+use super::clues;
 use super::workflows::Workflow;
 use crate::hosts::claude::meta::{FORKED_SKILL, Meta};
 use crate::hosts::claude::teammate::Teammate;
@@ -61,7 +62,7 @@ impl<'a> FileReader<'a> {
             .map(|teammate| Identity { name: teammate.name.clone(), ..Identity::default() });
 
         log.identity = teammate.unwrap_or(meta.identity);
-        log.call = meta.call;
+        (log.call, log.worktree) = (meta.call, meta.worktree);
         Self {
             file,
             settings,
@@ -120,6 +121,9 @@ impl<'a> FileReader<'a> {
         let agent = &mut self.agents[index];
         if self.file.is_agent && agent.log.identity.id.is_empty() {
             agent.log.identity.id = json.get("agentId").text().into_owned();
+        }
+        if !agent.log.is_root() && agent.records_shell_ends.is_none() {
+            agent.records_shell_ends = Some(clues::records_shell_ends(&json.get("version").text()));
         }
         let before = agent.log.events.len();
         agent.log.note_record(&at);

@@ -4,6 +4,7 @@
 //! into events. `tools`, `notices` and `tasks` each handle one kind of record.
 
 mod agent;
+mod clues;
 mod file;
 mod notices;
 mod tasks;

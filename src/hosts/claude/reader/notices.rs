@@ -57,11 +57,17 @@ impl AgentReader<'_> {
             for notice in tagged(text, open, close) {
                 // The agent's report comes after these fields, and may quote anything.
                 let fields = content::split(notice, "<result>").map_or(notice, |(fields, _)| fields);
-                let change = tagged(fields, "<status>", "</status>").next().and_then(change_of);
-                let Some(change) = change.filter(|_| self.is_first_sighting(notice, is_enqueued)) else {
+                let status = tagged(fields, "<status>", "</status>").next().unwrap_or_default();
+                let Some(change) = change_of(status).filter(|_| self.is_first_sighting(notice, is_enqueued))
+                else {
                     continue;
                 };
                 let call = tagged(fields, "<tool-use-id>", "</tool-use-id>").next().unwrap_or_default();
+                if let Some((dispatch, _)) = self.log.dispatched(call)
+                    && let Some(path) = tagged(notice, "<worktreePath>", "</worktreePath>").last()
+                {
+                    dispatch.worktree = Some(path.into());
+                }
                 for id in tagged(fields, open_id, close_id) {
                     if let Some((dispatch, _)) =
                         self.log.dispatched(call).filter(|(known, _)| known.id.is_empty())
@@ -69,6 +75,13 @@ impl AgentReader<'_> {
                         dispatch.id = id.to_owned();
                     }
                     self.log.push_state_change(at, "notification", id, change);
+                    self.told(
+                        id,
+                        status,
+                        content::split(notice, "<result>").map_or("", |(_, report)| report),
+                        at,
+                    );
+                    self.task_ended(id, at);
                     if is_enqueued {
                         self.early_notices.insert(id.to_owned(), (at.time, change));
                     }

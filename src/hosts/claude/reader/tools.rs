@@ -1,5 +1,7 @@
 //! The tools that start, address and stop agents, and their results.
 
+use std::path::PathBuf;
+
 use super::agent::{AgentReader, INTERRUPTED, PendingCall};
 use super::notices::{change_of, teammate};
 use super::workflows::Workflow;
@@ -23,6 +25,11 @@ impl AgentReader<'_> {
             "TaskOutput" | "AgentOutputTool" => PendingCall::Output(task()),
             "TeamCreate" => PendingCall::TeamCreate(LineTime::from(at)),
             "TeamDelete" => PendingCall::TeamDelete,
+            "Bash" | "PowerShell"
+                if self.records_shell_ends == Some(true) && input.get("run_in_background").is_true() =>
+            {
+                PendingCall::Shell(text::first_line(&input.get("command").text()), LineTime::from(at))
+            }
             "Workflow" => PendingCall::Workflow(LineTime::from(at)),
             "SubagentHandback" | "StructuredOutput" => PendingCall::Handback,
             "Skill" if !self.log.calls.contains_key(&*id) => self.skill(&id, input, at),
@@ -98,6 +105,9 @@ impl AgentReader<'_> {
             let site = self.log.site(at, &written, &written);
             self.log.push(site, EventKind::Message { to: AgentRef::Id(to.to_owned()), is_work })
         });
+        if request.get("type").text() == "shutdown_request" || text.contains("shutdown_request") {
+            self.shutdown_asked(teammate(&to), at);
+        }
         self.log.add_words(&text, at, self.settings);
         PendingCall::Message(event, LineTime::from(at))
     }
@@ -125,7 +135,13 @@ impl AgentReader<'_> {
                 self.log.dispatched(call).into_iter().for_each(|(_, state)| state.ended = at.time)
             }
             PendingCall::Message(Some(event), _) if has_failed => self.log.events[event] = None,
+            PendingCall::TeamDelete if has_failed => self.deletion_refused(&text, at),
+            // A command that cannot be stopped has ended already.
+            PendingCall::Stop(task) if has_failed => self.task_ended(&task, at),
             _ if has_failed => {}
+            PendingCall::Shell(command, LineTime { line, time }) => {
+                self.shell_started(command, &text, &Origin { line, time, id: Some(call), ..*at })
+            }
             PendingCall::Message(_, LineTime { line, time }) => {
                 let sent = Origin { line, time, id: Some(call), ..*at };
                 self.log.push_state_change(
@@ -149,6 +165,7 @@ impl AgentReader<'_> {
                     .non_blank_string()
                     .filter(|id| *id != asked)
                     .unwrap_or_default();
+                self.task_ended(&asked, at);
                 self.log.push_state_change(at, "TaskStop", &asked, EventKind::Stopped);
                 self.log.push_state_change(at, "TaskStop", &stopped, EventKind::Stopped);
             }
@@ -158,6 +175,7 @@ impl AgentReader<'_> {
                 let status = status.as_deref().or_else(|| tagged(&text, "<status>", "</status>").next());
                 if let Some(change) = status.and_then(change_of) {
                     self.log.push_state_change(at, "TaskOutput", &task, change);
+                    self.task_ended(&task, at);
                 }
             }
             PendingCall::TeamCreate(LineTime { line, time }) => {
@@ -202,6 +220,8 @@ impl AgentReader<'_> {
         dispatch.is_awaited = false;
         dispatch.is_background = is_launch;
         dispatch.tokens = tokens.number();
+        dispatch.close_tool = call.is_teammate.then_some("SendMessage");
+        dispatch.worktree = structured.get("worktreePath").non_blank_string().map(PathBuf::from);
         if status == "remote_launched" {
             dispatch.evidence = Evidence::None;
         }
@@ -226,6 +246,18 @@ impl AgentReader<'_> {
             "result",
             id,
             if is_interrupted { EventKind::Stopped } else { EventKind::Returned },
+        );
+        self.told(
+            id,
+            if is_error {
+                "failed"
+            } else if status.is_empty() {
+                "completed"
+            } else {
+                &status
+            },
+            text,
+            at,
         );
     }
 }

@@ -1,0 +1,95 @@
+//! Teammates, failures and commands that agents leave behind.
+
+use serde_json::{Value, json};
+
+use crate::claude_records::{
+    calls, completed, dispatches, enqueued, gets, hears, launched, lines, notice, own, says, with,
+};
+use crate::project::Project;
+use crate::teams::{LEAD, idles, posts, spawns, tells};
+
+const OWN: &str = "sessions/s/subagents/agent-a1.jsonl";
+
+fn lead(parts: &[Vec<Value>]) -> Project {
+    let project = Project::new();
+    project.file(LEAD, lines(&parts.concat()));
+    project
+}
+
+#[test]
+fn a_teammate_that_is_never_asked_is_unclosed_once_its_lead_goes_on() {
+    let done = [spawns(300, "docs"), idles(290, "docs", 290)].concat();
+    lead(&[done.clone(), vec![says(280, "Thanks.")]]).check(&[]).finds(&[]);
+    let run = lead(&[done, vec![says(100, "Next.")]]).check(&[]);
+    run.finds(&[("unclosed-agent", LEAD, 1)]).prints("shutdown_request");
+}
+
+#[test]
+fn a_teammate_that_is_asked_is_unclosed_only_if_it_shows_life() {
+    let asked = [
+        spawns(300, "docs"),
+        idles(290, "docs", 290),
+        tells(200, "docs", json!({"type": "shutdown_request"})),
+    ]
+    .concat();
+    let refusal =
+        r#"{"success":false,"message":"Cannot cleanup team with 1 active member(s): docs. Ask first."}"#;
+    let refused = vec![calls(199, "d", "TeamDelete", json!({})), gets(199, "d", refusal, Value::Null)];
+    let later = vec![says(100, "Next.")];
+    lead(&[asked.clone(), later.clone()]).check(&[]).finds(&[]);
+    for life in [idles(199, "docs", 199), refused] {
+        lead(&[asked.clone(), life.clone()])
+            .check(&[])
+            .finds(&[("unclosed-agent", LEAD, 1)])
+            .prints("TaskStop");
+        let approval = posts(190, "docs", json!({"type": "shutdown_approved"}));
+        lead(&[asked.clone(), life, approval, later.clone()]).check(&[]).finds(&[]);
+    }
+}
+
+#[test]
+fn a_failure_is_unreported_only_if_the_notice_says_completed() {
+    for (status, expected) in [("completed", &[("unreported-failure", LEAD, 1)][..]), ("failed", &[])] {
+        let project = lead(&[vec![
+            dispatches(90, "c", "Port"),
+            launched(90, "c", "a1"),
+            enqueued(80, &notice("a1", status)),
+        ]]);
+        let error = with(says(80, "Limit reached."), json!({"isApiErrorMessage": true}));
+        project.file(OWN, own("a1", &[hears(90, "Do c."), error])).check(&[]).finds(expected);
+    }
+}
+
+#[test]
+fn a_command_is_left_over_only_where_its_end_would_be_recorded() {
+    let check = |version: &str, note: &str, end: Vec<Value>| {
+        let project = lead(&[
+            vec![dispatches(200, "c", "Serve"), completed(190, "c", "a1")],
+            end,
+            vec![says(5, "Next.")],
+        ]);
+        let start = calls(195, "b", "Bash", json!({"command": "make serve", "run_in_background": true}));
+        let answer =
+            gets(195, "b", &format!("Command running in background with ID: b1. {note}"), Value::Null);
+        project.file(OWN, own("a1", &[with(start, json!({"version": version})), answer])).check(&[])
+    };
+    check("2.1.358", "", vec![]).finds(&[("leftover-shell", OWN, 1)]);
+    check("2.1.358", "", vec![enqueued(100, &notice("b1", "completed"))]).finds(&[]);
+    check("2.1.358", "It is terminated when you give your final response.", vec![]).finds(&[]);
+    check("2.0.77", "", vec![]).finds(&[]);
+}
+
+#[test]
+fn each_budget_is_raised_once_at_the_dispatch_that_crosses_it() {
+    let launch = |id: &str| vec![dispatches(9, id, "Read"), launched(9, id, id)];
+    let project = lead(&[
+        launch("a"),
+        vec![hears(9, &notice("a", "completed"))],
+        launch("b"),
+        launch("c"),
+        launch("d"),
+    ]);
+    project.check(&[]).finds(&[]);
+    project.check(&["--max-agents", "2"]).finds(&[("agent-budget", LEAD, 8)]);
+    project.check(&["--max-dispatches", "2"]).finds(&[("agent-budget", LEAD, 6)]);
+}

@@ -3,6 +3,7 @@
 //! `Location` is a place in a file with a short quote of it, and `Fingerprint` is the stable identity of a finding.
 
 pub mod fingerprint;
+pub mod language;
 pub mod location;
 pub mod parallel;
 pub mod paths;

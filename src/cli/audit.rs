@@ -3,8 +3,7 @@
 use super::check_args::CheckArgs;
 use super::exit::Exit;
 use super::history::HistoryArgs;
-use crate::base::paths;
-use crate::config::{self, Flags};
+use crate::config::Flags;
 use crate::messages::Result;
 
 #[derive(clap::Args)]
@@ -20,11 +19,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let mut settings = config::load(&args.flags, paths::working_dir())?;
+    let settings = args.history.settings(&args.flags)?;
     let (inventory, audit) = args.history.find(&settings)?;
-    // This project's configuration says nothing of where other projects keep their agents.
-    if args.history.all && settings.is_data_dir_configured {
-        settings.data_dir = None;
-    }
+
     args.check.run(inventory, &settings, Some(&audit))
 }

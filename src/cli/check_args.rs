@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::exit::Exit;
 use super::output::Output;
 use super::{console, progress};
+use crate::base::language::Language;
 use crate::base::{paths, text};
 use crate::discover::Inventory;
 use crate::engine::{self, Baseline, Fixing, Options};
@@ -17,7 +18,7 @@ const GATE: &str = "Passing and failing";
 
 #[derive(clap::Args)]
 pub struct CheckArgs {
-    /// Apply the safe fixes to the data directory. Transcripts are never edited
+    /// Apply the safe fixes. Transcripts are never edited
     #[arg(long, help_heading = FIXES)]
     fix: bool,
 
@@ -37,7 +38,7 @@ pub struct CheckArgs {
     #[arg(long, help_heading = GATE)]
     require_input: bool,
 
-    /// Pass over the findings that this baseline holds
+    /// Skip the findings that this baseline holds
     #[arg(long, value_name = "FILE", help_heading = GATE)]
     baseline: Option<PathBuf>,
 
@@ -51,6 +52,9 @@ pub struct CheckArgs {
 
 impl CheckArgs {
     pub fn run(&self, inventory: Inventory, settings: &Settings, audit: Option<&Audit>) -> Result<Exit> {
+        if self.output.is_for_scripts() {
+            Language::ignore_system();
+        }
         // Read first, so that a bad baseline stops the run before any fix is written.
         let known = self.baseline.as_deref().or(settings.baseline.as_deref());
         let known = known.filter(|_| self.write_baseline.is_none()).map(Baseline::read).transpose()?;

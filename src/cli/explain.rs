@@ -1,7 +1,7 @@
 //! `teardown explain`.
 
-use super::console;
 use super::exit::Exit;
+use super::{console, language};
 use crate::config;
 use crate::messages::{Result, UsageFault};
 use crate::report::{self, Color, Terminal};
@@ -17,6 +17,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
+    language::apply_setting();
     let terminal = Terminal::stdout(args.color);
     let text = match &args.rule {
         // A diagnostic's heading can be pasted as it is.

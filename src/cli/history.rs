@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::base::text::{self, printable};
 use crate::base::time::{self, Time};
 use crate::base::{paths, shell};
+use crate::config::{self, Flags};
 use crate::discover::{self, Inventory};
 use crate::hosts;
 use crate::messages::{AuditText, Choices, Error, List, Optional, Result, ValueFault};
@@ -15,7 +16,7 @@ use crate::report::Audit;
 pub struct HistoryArgs {
     /// Take every project's sessions, not only this one's
     #[arg(long)]
-    pub all: bool,
+    all: bool,
 
     /// Take only sessions written to since then: 7d, 12h, or a date
     #[arg(long, value_name = "WHEN")]
@@ -25,6 +26,15 @@ pub struct HistoryArgs {
 impl HistoryArgs {
     pub fn is_asked_for(&self) -> bool {
         self.all || self.since.is_some()
+    }
+
+    pub fn settings(&self, flags: &Flags) -> Result<Settings> {
+        let mut settings = config::load(flags, paths::working_dir())?;
+        // This project's configuration says nothing of where other projects keep their agents.
+        if self.all && settings.is_data_dir_configured {
+            settings.data_dir = None;
+        }
+        Ok(settings)
     }
 
     pub fn find(&self, settings: &Settings) -> Result<(Inventory, Audit)> {

@@ -14,6 +14,7 @@ mod generate;
 mod history;
 mod hook;
 mod install;
+mod language;
 mod output;
 mod progress;
 mod registry;
@@ -27,9 +28,10 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use self::exit::Exit;
 use self::registry::{cleanup, reap, register, status, teardown_all, touch};
+use crate::base::language::Language;
 use crate::base::spelling;
-use crate::hosts;
 use crate::messages::{Choices, HelpText, List, Result, UsageFault};
+use crate::{config, hosts};
 
 /// Finds the sub-agents that AI coding agents dispatch and forget. With no command, runs `check`.
 #[derive(Parser)]
@@ -46,6 +48,9 @@ struct Cli {
     command: Option<Command>,
     #[command(flatten)]
     check: check::Args,
+    /// The language of messages: en or zh [default: the system's]
+    #[arg(long, global = true, value_name = "LANG", value_parser = config::language)]
+    lang: Option<Language>,
 }
 
 #[derive(Subcommand)]
@@ -122,11 +127,12 @@ fn script_command() -> Option<&'static str> {
 
 pub fn run() -> ExitCode {
     let is_hook = || std::env::args_os().nth(1).is_some_and(|word| word == "hook");
+    language::apply_flag();
     if let Some(command) = script_command() {
         console::print_error(&UsageFault::ScriptCommand { command }.into());
         return ExitCode::from(Exit::Error as u8);
     }
-    let status = match Cli::try_parse() {
+    let status = match parse() {
         Ok(cli) => cli.command.map_or_else(|| run_bare(cli.check), Command::run).unwrap_or_else(|error| {
             console::print_error(&error);
             Exit::Error
@@ -140,6 +146,19 @@ pub fn run() -> ExitCode {
     };
     // Hosts read 2 as "block", and a fault of ours must not stop an agent.
     ExitCode::from(if status == Exit::Error && is_hook() { Exit::Failed } else { status } as u8)
+}
+
+/// Help is translated only when it is to be shown, which keeps that work out of every other run.
+fn parse() -> Result<Cli, clap::Error> {
+    Cli::try_parse().map_err(|usage| {
+        language::apply_setting();
+        match Language::current() {
+            Language::English => usage,
+            Language::Chinese => {
+                language::translated(Cli::command()).try_get_matches().err().unwrap_or(usage)
+            }
+        }
+    })
 }
 
 fn explain_usage(usage: &clap::Error) -> Exit {

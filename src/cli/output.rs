@@ -36,7 +36,7 @@ pub struct DisplayArgs {
     #[arg(short, long, conflicts_with = "verbose", help_heading = HEADING)]
     quiet: bool,
 
-    /// Say what each file was read as, and fold nothing away
+    /// Say what each file was read as, and collapse nothing
     #[arg(short, long, help_heading = HEADING)]
     verbose: bool,
 }
@@ -56,6 +56,10 @@ impl DisplayArgs {
 }
 
 impl Output {
+    pub fn is_for_scripts(&self) -> bool {
+        !matches!(self.format, OutputFormat::Pretty | OutputFormat::Html)
+    }
+
     pub fn needs_summaries(&self) -> bool {
         self.format == OutputFormat::Html
     }

@@ -2,16 +2,19 @@
 
 use std::path::PathBuf;
 
+use rustc_hash::FxHashSet;
+
 use super::exit::Exit;
 use super::history::HistoryArgs;
 use super::output::DisplayArgs;
 use super::{console, progress};
-use crate::base::paths;
-use crate::config::{self, Flags};
+use crate::base::fingerprint::Fingerprint;
+use crate::base::language::Language;
+use crate::config::Flags;
 use crate::discover::{self, Inventory};
-use crate::engine::Options;
+use crate::engine::{Baseline, Options};
 use crate::messages::{AuditText, Result};
-use crate::model::{Outcome, Settings};
+use crate::model::{AgentState, AgentSummary, Outcome, Settings};
 use crate::report::{Audit, Detail, Report, Terminal, summary, tree};
 
 #[derive(clap::Args)]
@@ -23,6 +26,12 @@ pub struct Args {
     #[command(flatten)]
     history: HistoryArgs,
 
+    /// Show only agents in these states, with their ancestors
+    #[arg(long, value_name = "STATE,...", value_delimiter = ',')]
+    state: Vec<StateFilter>,
+    /// Show only agents and sessions that have findings
+    #[arg(long)]
+    findings: bool,
     /// The form of the tree
     #[arg(long, default_value = "pretty", help_heading = "Output")]
     format: TreeFormat,
@@ -40,9 +49,47 @@ enum TreeFormat {
     Json,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum StateFilter {
+    Running,
+    NoOutcome,
+    Returned,
+    Released,
+}
+
+impl StateFilter {
+    fn matches(self, agent: &AgentSummary) -> bool {
+        match self {
+            Self::Running => agent.is_at_work(),
+            Self::NoOutcome => agent.has_no_outcome,
+            Self::Returned => agent.state == AgentState::Returned,
+            Self::Released => agent.state == AgentState::Released,
+        }
+    }
+}
+
+fn filter(outcome: &mut Outcome, args: &Args) {
+    let open: FxHashSet<Fingerprint> = outcome.findings.iter().map(|finding| finding.fingerprint).collect();
+    let passes =
+        |findings: &[Fingerprint]| !args.findings || findings.iter().any(|finding| open.contains(finding));
+    let is_in_state =
+        |agent: &AgentSummary| args.state.is_empty() || args.state.iter().any(|state| state.matches(agent));
+    outcome.sessions.retain_mut(|session| {
+        session.retain_agents(|agent| is_in_state(agent) && passes(&agent.findings));
+        !session.agents.is_empty() || (args.state.is_empty() && passes(&session.findings))
+    });
+}
+
 pub fn run(args: Args) -> Result<Exit> {
-    let settings = config::load(&args.flags, paths::working_dir())?;
-    let (outcome, audit) = load(&args, &settings)?;
+    let settings = args.history.settings(&args.flags)?;
+    if matches!(args.format, TreeFormat::Json) {
+        Language::ignore_system();
+    }
+    let (mut outcome, audit) = load(&args, &settings)?;
+    if let Some(baseline) = &settings.baseline {
+        Baseline::read(baseline)?.hide(&mut outcome);
+    }
+    filter(&mut outcome, &args);
     let report = Report {
         detail: args.display.detail(),
         terminal: args.display.terminal(),

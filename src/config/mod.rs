@@ -9,4 +9,4 @@ mod values;
 
 pub use self::flags::{Flags, RegistryFlags};
 pub use self::load::{FILE_NAME, load};
-pub use self::values::parse_rule;
+pub use self::values::{language, parse_rule};

@@ -1,5 +1,6 @@
 //! The values that flags and the configuration spell in the same way.
 
+use crate::base::language::Language;
 use crate::base::time::{self, Duration, Zone};
 use crate::messages::{Result, ValueFault};
 use crate::model::Rule;
@@ -45,6 +46,10 @@ pub fn zone(name: &str) -> Result<Zone, ValueFault> {
 
 pub fn agents(text: &str) -> Result<u32, ValueFault> {
     text.trim().parse().map_err(|_| ValueFault::Agents { text: text.to_owned() })
+}
+
+pub fn language(text: &str) -> Result<Language, ValueFault> {
+    Language::named(text).ok_or_else(|| ValueFault::Language { text: text.to_owned() })
 }
 
 #[cfg(test)]

@@ -30,7 +30,11 @@ fn of_session(session: &Session) -> Option<Note> {
     } else {
         let is_silent =
             session.markers == 0 && session.agents.len() == 1 && session.transcript.problems.is_empty();
-        (is_silent && !session.transcript.shares_file).then_some(Note::NoEvents { path })
+        // Most of a host's own sessions dispatch nobody. In any other file, silence may mean that it was misread.
+        (is_silent
+            && !matches!(session.transcript.format, FormatName::HostSession { .. })
+            && !session.transcript.shares_file)
+            .then_some(Note::NoEvents { path })
     }
 }
 

@@ -5,43 +5,56 @@ use super::values::{Choices, Count, Elapsed, List, Name, ShownPath};
 
 messages! {
     pub enum CliText {
-        PasteTranscript => "Reading a transcript from standard input: paste it, then end the input (Ctrl-D).",
-        UnsafeFixesAlone => "Nothing was changed: --unsafe-fixes takes effect with --fix.",
+        PasteTranscript => "Reading a transcript from standard input: paste it, then end the input (Ctrl-D)."
+            | "正在从标准输入读取会话记录：粘贴后请结束输入（Ctrl-D）。",
+        UnsafeFixesAlone => "Nothing was changed: --unsafe-fixes takes effect with --fix."
+            | "没有做任何改动：--unsafe-fixes 要和 --fix 一起用。",
         BaselineWritten { findings: Count, path: String } =>
-            "Wrote {findings} to {path}. Pass it to --baseline, or name it as `baseline` in teardown.toml.",
-        DemoIntro => "A team of agents left five faults in a small project. `teardown check` finds them:",
-        Progress => "Reading sessions",
+            "Wrote {findings} to {path}. Pass it to --baseline, or name it as `baseline` in teardown.toml."
+            | "已把 {findings}写入 {path}。请把它传给 --baseline，或在 teardown.toml 里设为 `baseline`。",
+        DemoIntro => "A team of agents left five faults in a small project. `teardown check` finds them:"
+            | "一个 agent 团队在小项目里留下了五处违规。`teardown check` 能找出它们：",
+        Progress => "Reading sessions" | "正在读取会话",
     }
 
     /// The parts of `--help` that name the hosts.
     pub enum HelpText {
-        Audit { hosts: List<&'static str> } => "Check this project's own {hosts} sessions, or every project's",
-        Hook { hosts: Choices } => "Answer one hook event of {hosts}",
-        Install { targets: Choices } => "Set up the hooks of {targets}",
-        GitTarget => "A pre-commit hook that runs `teardown check --staged`",
-        HostTarget { host: &'static str } => "{host}'s hooks",
+        Audit { hosts: List<&'static str> } => "Check this project's own {hosts} sessions, or every project's"
+            | "检查本项目或所有项目的 {hosts} 会话",
+        Hook { hosts: Choices } => "Answer one hook event of {hosts}"
+            | "响应 {hosts} 的一个钩子事件",
+        Install { targets: Choices } => "Set up the hooks of {targets}"
+            | "为 {targets} 安装钩子",
+        GitTarget => "A pre-commit hook that runs `teardown check --staged`"
+            | "运行 `teardown check --staged` 的 pre-commit 钩子",
+        HostTarget { host: &'static str } => "{host}'s hooks" | "{host} 的钩子",
     }
 
     pub enum RegistryText {
-        DataDir { dir: ShownPath } => "Data directory: {dir}",
-        Registered { id: Name, total: Count } => "Registered {id}. The registry holds {total}.",
-        Touched { id: Name } => "Touched {id}.",
-        CleanedUp { id: Name, left: Count } => "Cleaned up {id}. The registry holds {left}.",
-        AlreadyCleanedUp { id: Name, left: Count } => "{id} is cleaned up already. The registry holds {left}.",
-        Released { agents: Count } => "Released {agents}.",
-        Reaped { agents: Count } => "Reaped {agents}.",
-        WouldReap { agents: Count } => "Would reap {agents}.",
-        NoneStale { total: Count, ttl: Elapsed } => "{total} registered, 0 stale. The TTL is {ttl}.",
+        DataDir { dir: ShownPath } => "Data directory: {dir}" | "数据目录：{dir}",
+        Registered { id: Name, total: Count } => "Registered {id}. The registry holds {total}."
+            | "已注册 {id}。注册表里有 {total}。",
+        Touched { id: Name } => "Touched {id}." | "已更新 {id} 的心跳。",
+        CleanedUp { id: Name, left: Count } => "Cleaned up {id}. The registry holds {left}."
+            | "已清理 {id}。注册表里还有 {left}。",
+        AlreadyCleanedUp { id: Name, left: Count } => "{id} is cleaned up already. The registry holds {left}."
+            | "{id} 之前已经清理过。注册表里还有 {left}。",
+        Released { agents: Count } => "Released {agents}." | "已释放 {agents}。",
+        Reaped { agents: Count } => "Reaped {agents}." | "已回收 {agents}。",
+        WouldReap { agents: Count } => "Would reap {agents}." | "将会回收 {agents}。",
+        NoneStale { total: Count, ttl: Elapsed } => "{total} registered, 0 stale. The TTL is {ttl}."
+            | "已注册 {total}，没有过期的。TTL 是 {ttl}。",
         SomeStale { total: Count, stale: usize, ttl: Elapsed } =>
-            "{total} registered, {stale} stale. The TTL is {ttl}. `teardown reap` reclaims the stale ones.",
+            "{total} registered, {stale} stale. The TTL is {ttl}. `teardown reap` reclaims the stale ones."
+            | "已注册 {total}，{stale} 个已过期。TTL 是 {ttl}。`teardown reap` 会回收过期的 agent。",
     }
 
     pub enum Column {
-        Agent => "AGENT",
-        Name => "NAME",
-        Age => "AGE",
-        Idle => "IDLE",
-        State => "STATE",
-        Reason => "REASON",
+        Agent => "AGENT" | "AGENT",
+        Name => "NAME" | "名称",
+        Age => "AGE" | "已运行",
+        Idle => "IDLE" | "空闲",
+        State => "STATE" | "状态",
+        Reason => "REASON" | "原因",
     }
 }

@@ -10,10 +10,11 @@ pub trait Message: Display + Send + Sync + 'static {}
 /// The operating system words its own errors.
 impl Message for io::Error {}
 
-/// Declares enums whose variants are messages. The text after `=>` is a format string over the variant's fields.
+/// Declares enums whose variants are messages. After `=>` come the English and, after `|`, the Chinese: format
+/// strings over the variant's fields.
 macro_rules! messages {
     ($($(#[$meta:meta])* pub enum $name:ident {
-        $($(#[$doc:meta])* $variant:ident $({ $($field:ident: $type:ty),* $(,)? })? => $text:literal,)*
+        $($(#[$doc:meta])* $variant:ident $({ $($field:ident: $type:ty),* $(,)? })? => $english:literal | $chinese:literal,)*
     })*) => {$(
         #[derive(Debug, Clone)]
         $(#[$meta])*
@@ -24,7 +25,10 @@ macro_rules! messages {
         impl std::fmt::Display for $name {
             fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 match self {
-                    $(Self::$variant $({ $($field),* })? => write!(formatter, $text),)*
+                    $(Self::$variant $({ $($field),* })? => match $crate::base::language::Language::current() {
+                        $crate::base::language::Language::English => write!(formatter, $english),
+                        $crate::base::language::Language::Chinese => write!(formatter, $chinese),
+                    },)*
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! Everything that the program says to people and to models.
 //!
-//! A message is a variant of an enum, with fields. The `messages!` macro declares it together with its wording, and
+//! A message is a variant of an enum, with fields. The `messages!` macro declares it with its wording in each language, and
 //! each file here holds the messages of one area. Code elsewhere builds messages and may match on them, but never
 //! looks at their text. `AnyMessage` holds a message of any enum, and `Error` is the one error type.
 
@@ -9,6 +9,7 @@ mod config;
 mod data_rules;
 mod define;
 mod error;
+mod help;
 mod hook;
 mod input;
 mod leak_rules;
@@ -25,12 +26,13 @@ pub use self::data_rules::{DataAdvice, DataFinding, DataLabel, FixSummary, Risk}
 pub(crate) use self::define::messages;
 pub use self::define::{AnyMessage, Message};
 pub use self::error::{Action, BaselineFault, Error, GitFault, Remedy, Result, UsageFault};
+pub use self::help::chinese_help;
 pub use self::hook::{HookMessage, PayloadFault};
 pub use self::input::{Expectation, FileUse, FormatName, InputFault, JsonFault, Quoted, SkipReason};
 pub use self::leak_rules::{LeakAdvice, LeakFinding, LeakLabel, WorktreeHead, WorktreeState};
 pub use self::protocol_rules::{Breach, SignalFault, TranscriptAdvice, TranscriptFinding, TranscriptLabel};
 pub use self::report::{
-    AuditText, ClosingText, NextStep, Note, PageText, Prefix, ReportText, StateName, TreeText,
+    AuditText, ClosingText, NextStep, Note, PageText, Prefix, ReportText, SpendingText, StateName, TreeText,
 };
 pub use self::rule_summary::RuleSummary;
 pub use self::setup::{DoctorMessage, Health, Installable, SetupFault, SetupMessage, Topic};

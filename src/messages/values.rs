@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
 use super::define::messages;
+use crate::base::language::Language;
 use crate::base::time::{self, Duration};
 use crate::base::{paths, text};
 
@@ -69,6 +70,9 @@ pub struct Count(pub usize, pub Noun);
 impl Display for Count {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
+            Self(number, noun) if Language::current() == Language::Chinese => {
+                write!(formatter, "{number} {noun}")
+            }
             Self(1, noun) => write!(formatter, "1 {noun}"),
             Self(number, Noun::DataDirectory) => write!(formatter, "{number} data directories"),
             Self(number, noun) => write!(formatter, "{number} {noun}s"),
@@ -116,43 +120,43 @@ fn join(formatter: &mut fmt::Formatter<'_>, parts: &[impl Display], last: Joint)
 
 messages! {
     pub enum Joint {
-        Comma => ", ",
-        And => " and ",
-        Or => " or ",
-        More { number: usize } => "{number} more",
+        Comma => ", " | "、",
+        And => " and " | "、",
+        Or => " or " | " 或 ",
+        More { number: usize } => "{number} more" | "另外 {number} 个",
     }
 
     /// What a `Count` counts.
     #[derive(Copy)]
     pub enum Noun {
-        Agent => "agent",
-        Command => "background command",
-        DataDirectory => "data directory",
-        Error => "error",
-        Fault => "fault",
-        File => "file",
-        Finding => "finding",
-        MorePlace => "more place",
-        MoreSession => "more session",
-        OtherJsonlFile => "other JSONL file",
-        Problem => "problem",
-        RegisteredAgent => "registered agent",
-        Session => "session",
-        TextFile => "text file",
-        Transcript => "transcript",
-        UnclosedAgent => "unclosed agent",
-        Warning => "warning",
-        Worktree => "worktree",
+        Agent => "agent" | "个 agent",
+        Command => "background command" | "条后台命令",
+        DataDirectory => "data directory" | "个数据目录",
+        Error => "error" | "个错误",
+        Fault => "fault" | "处违规",
+        File => "file" | "个文件",
+        Finding => "finding" | "个问题",
+        MorePlace => "more place" | "处其他位置",
+        MoreSession => "more session" | "个其他会话",
+        OtherJsonlFile => "other JSONL file" | "个其他 JSONL 文件",
+        Problem => "problem" | "个故障",
+        RegisteredAgent => "registered agent" | "个已注册的 agent",
+        Session => "session" | "个会话",
+        TextFile => "text file" | "个文本文件",
+        Transcript => "transcript" | "份会话记录",
+        UnclosedAgent => "unclosed agent" | "个未关闭的 agent",
+        Warning => "warning" | "个警告",
+        Worktree => "worktree" | "个工作树",
     }
 
     /// How a sentence refers to an agent.
     pub enum Title {
-        Named { name: Name } => "{name}",
-        Described { description: Name } => "\"{description}\"",
-        IdAndName { id: Name, name: Name } => "{id} ({name})",
-        Unnamed => "an unnamed agent",
-        Unknown => "an agent",
-        Lead => "the lead",
-        CurrentP9 => "the P9",
+        Named { name: Name } => "{name}" | "{name}",
+        Described { description: Name } => "\"{description}\"" | "“{description}”",
+        IdAndName { id: Name, name: Name } => "{id} ({name})" | "{id}（{name}）",
+        Unnamed => "an unnamed agent" | "一个未具名的 agent",
+        Unknown => "an agent" | "某个 agent",
+        Lead => "the lead" | "主 agent",
+        CurrentP9 => "the P9" | "现任 P9",
     }
 }

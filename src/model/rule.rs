@@ -27,6 +27,11 @@ macro_rules! rules {
                 match self { $(Self::$variant => RuleSummary::$variant,)* }
             }
 
+            /// Its page in `rules/zh/`, which leaves the examples' files to the English one.
+            pub fn chinese_page(self) -> &'static str {
+                match self { $(Self::$variant => include_str!(concat!("../../rules/zh/", $name, ".md")),)* }
+            }
+
             /// Its Markdown page in `rules/`.
             pub fn page(self) -> &'static str {
                 match self { $(Self::$variant => include_str!(concat!("../../rules/", $name, ".md")),)* }

@@ -32,6 +32,10 @@ pub struct AgentSummary {
     /// The host's id for it, else its name.
     pub id: String,
     pub name: String,
+    /// The agent type that it was dispatched as, or empty.
+    pub kind: String,
+    /// Its records end in an error of the model's service.
+    pub has_failed: bool,
     /// A position in `agents`, or none for the root.
     pub parent: Option<usize>,
     /// 8 for a P8.
@@ -54,4 +58,28 @@ pub struct StepSummary {
     /// Its position among all the session's events, for transcripts with no time stamps.
     pub order: u32,
     pub time: Option<Time>,
+}
+
+impl AgentSummary {
+    pub fn is_at_work(&self) -> bool {
+        self.state == AgentState::Running && !self.has_no_outcome
+    }
+}
+
+impl SessionSummary {
+    /// Keeps the agents that pass `test`, and their ancestors.
+    pub fn retain_agents(&mut self, test: impl Fn(&AgentSummary) -> bool) {
+        let mut is_kept: Vec<bool> = self.agents.iter().map(test).collect();
+        for (position, agent) in self.agents.iter().enumerate().rev() {
+            if let Some(parent) = agent.parent {
+                is_kept[parent] |= is_kept[position];
+            }
+        }
+        let mut positions = Vec::with_capacity(is_kept.len());
+        for (agent, is_kept) in std::mem::take(&mut self.agents).into_iter().zip(is_kept) {
+            let parent = agent.parent.map(|parent| positions[parent]);
+            positions.push(self.agents.len());
+            self.agents.extend(is_kept.then_some(AgentSummary { parent, ..agent }));
+        }
+    }
 }

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use super::finding_text::{path_and_line, severity_name};
 use super::options::{Audit, Detail, Report};
 use super::sessions::{self, SessionReport, Totals, with_commas};
+use super::spending::Spending;
 use super::summary;
 use crate::base::text::{escape_controls, padded, printable};
 use crate::base::{paths, shell};
@@ -14,10 +15,16 @@ use crate::messages::{AuditText, Choices, Count, List, NextStep, Noun};
 use crate::model::{Finding, Rule, Severity};
 
 const SESSIONS_SHOWN: usize = 15;
+const COSTS_SHOWN: usize = 3;
 const FINDINGS_SHOWN: usize = 5;
 
 pub fn write(report: &Report, audit: &Audit, out: &mut dyn Write) -> io::Result<()> {
     let (mut sessions, loose) = sessions::join(report.outcome);
+    // A host's own history is not the user's to repair.
+    let mut damaged = 0;
+    for session in sessions.iter_mut().filter(|_| report.detail != Detail::Verbose) {
+        damaged += session.findings.extract_if(.., |finding| finding.rule == Rule::MalformedJsonl).count();
+    }
     sessions::sort_worst_first(&mut sessions);
     let faulty = &sessions[..sessions.partition_point(|session| !session.findings.is_empty())];
     let (shown, hidden) = faulty.split_at(faulty.len().min(limit(report, SESSIONS_SHOWN)));
@@ -35,13 +42,18 @@ pub fn write(report: &Report, audit: &Audit, out: &mut dyn Write) -> io::Result<
     if !loose.is_empty() {
         write_group(report, &report.terminal.bold(AuditText::OutsideSessions), &loose, None, out)?;
     }
+    if damaged > 0 {
+        writeln!(out, "{}\n", report.terminal.paragraph("", AuditText::Damage { lines: damaged }))?;
+    }
     if report.detail == Detail::Quiet {
         return Ok(());
     }
     write!(out, "{}", summary::fixes(report))?;
-    write_totals(report, &sessions, faulty.len(), out)?;
+    let mut rules = sessions::rules_by_weight(&report.outcome.findings);
+    rules.retain(|&(rule, _, number)| (rule, number) != (Rule::MalformedJsonl, damaged));
+    write_totals(report, &sessions, faulty.len(), &rules, out)?;
     write!(out, "\n{}{}", summary::remarks(report), summary::conclusion(report))?;
-    write_next_steps(report, faulty.first(), &audit.command, out)
+    write_next_steps(report, faulty.first(), rules.first().map(|(rule, ..)| *rule), &audit.command, out)
 }
 
 fn limit(report: &Report, usual: usize) -> usize {
@@ -86,11 +98,12 @@ fn write_totals(
     report: &Report,
     sessions: &[SessionReport],
     faulty: usize,
+    rules: &[(Rule, Severity, usize)],
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let totals = Totals::new(sessions);
     // The heading stands before the first of its values.
-    let mut rows = |heading: AuditText, values: Vec<String>| {
+    let mut rows = |heading: &dyn std::fmt::Display, values: Vec<String>| {
         let mut heading = heading.to_string();
         values.iter().try_for_each(|value| {
             let lead = report.terminal.bold(padded(&std::mem::take(&mut heading), 10));
@@ -99,14 +112,28 @@ fn write_totals(
     };
     let with_agents = sessions.iter().filter(|session| !session.summary.agents.is_empty()).count();
     rows(
-        AuditText::Sessions,
+        &AuditText::Sessions,
         vec![AuditText::SessionTotals { all: sessions.len(), with_agents, faulty }.to_string()],
     )?;
     if totals.agents == 0 {
-        rows(AuditText::Agents, vec!["0".to_owned()])?;
+        rows(&AuditText::Agents, vec!["0".to_owned()])?;
     } else {
-        rows(AuditText::Agents, vec![format!("{}: {}", totals.agents, totals.endings())])?;
-        rows(AuditText::Nesting, vec![AuditText::Deepest { depth: totals.deepest }.to_string()])?;
+        rows(&AuditText::Agents, vec![format!("{}: {}", totals.agents, totals.endings())])?;
+        rows(&AuditText::Nesting, vec![AuditText::Deepest { depth: totals.deepest }.to_string()])?;
+    }
+    let at_work = sessions.iter().flat_map(|session| {
+        session.summary.agents.iter().filter(|agent| agent.is_at_work()).map(|agent| {
+            AuditText::Working {
+                agent: (&agent.name).into(),
+                session: session.title(report),
+                host: session.summary.format.clone(),
+            }
+            .to_string()
+        })
+    });
+    rows(&AuditText::AtWork, at_work.take(limit(report, SESSIONS_SHOWN)).collect())?;
+    for (heading, lines) in Spending::new(sessions).rows(limit(report, COSTS_SHOWN)) {
+        rows(&heading, lines)?;
     }
     let spent = [
         (totals.abandoned_tokens > 0)
@@ -114,7 +141,7 @@ fn write_totals(
         (totals.recursive_tokens > 0)
             .then(|| AuditText::SpentByRecursive { tokens: with_commas(totals.recursive_tokens) }),
     ];
-    rows(AuditText::Tokens, spent.iter().flatten().map(ToString::to_string).collect())?;
+    rows(&AuditText::Tokens, spent.iter().flatten().map(ToString::to_string).collect())?;
     let leaks = [
         (Rule::LeftoverWorktree, Noun::Worktree),
         (Rule::LeftoverShell, Noun::Command),
@@ -124,20 +151,18 @@ fn write_totals(
         Count(report.outcome.findings.iter().filter(|finding| finding.rule == rule).count(), noun)
     };
     let left: Vec<Count> = leaks.map(count).into_iter().filter(|count| count.0 > 0).collect();
-    rows(AuditText::Left, (!left.is_empty()).then(|| List(left).to_string()).into_iter().collect())?;
+    rows(&AuditText::Left, (!left.is_empty()).then(|| List(left).to_string()).into_iter().collect())?;
     let rule_line = |(rule, severity, number): (Rule, Severity, usize)| {
         format!("{number} {}: {}", report.terminal.alarm(severity, rule.name()), rule.summary())
     };
-    rows(
-        AuditText::Findings,
-        sessions::rules_by_weight(&report.outcome.findings).into_iter().map(rule_line).collect(),
-    )?;
+    rows(&AuditText::Findings, rules.iter().copied().map(rule_line).collect())?;
     Ok(())
 }
 
 fn write_next_steps(
     report: &Report,
     worst: Option<&SessionReport>,
+    commonest: Option<Rule>,
     command: &str,
     out: &mut dyn Write,
 ) -> io::Result<()> {
@@ -146,7 +171,7 @@ fn write_next_steps(
         let path = paths::show(&worst.summary.path);
         steps.push((NextStep::SeeWorst, format!("teardown check {}", shell::quote(&path))));
     }
-    if let Some((rule, ..)) = sessions::rules_by_weight(&report.outcome.findings).first() {
+    if let Some(rule) = commonest {
         steps.push((NextStep::Learn, format!("teardown explain {}", rule.name())));
     }
     if report.outcome.agents > 0 {

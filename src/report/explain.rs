@@ -2,6 +2,7 @@
 
 use super::finding_text::severity_name;
 use super::terminal::Terminal;
+use crate::base::language::Language;
 use crate::messages::ReportText;
 use crate::model::Rule;
 
@@ -27,5 +28,25 @@ pub fn rule_page(rule: Rule, terminal: Terminal) -> String {
         _ if line.starts_with('#') => terminal.bold(line),
         _ => line.to_owned(),
     };
-    rule.page().lines().map(paint).collect::<Vec<_>>().join("\n")
+    page(rule).lines().map(paint).collect::<Vec<_>>().join("\n")
+}
+
+/// A Chinese page has the same sections as the English one, and each takes over that one's files.
+fn page(rule: Rule) -> String {
+    if Language::current() == Language::English {
+        return rule.page().to_owned();
+    }
+    let with_files = |(chinese, english): (&str, &str)| {
+        let parts: Vec<&str> = english.split("```").collect();
+        let files = parts.as_chunks::<2>().0.iter().map(|[prose, block]| {
+            format!("\n{}\n\n```{block}```\n", prose.trim_end().lines().last().unwrap_or_default())
+        });
+        chinese.to_owned() + &files.collect::<String>()
+    };
+    rule.chinese_page()
+        .split("\n## ")
+        .zip(rule.page().split("\n## "))
+        .map(with_files)
+        .collect::<Vec<_>>()
+        .join("\n## ")
 }

@@ -6,10 +6,13 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::finding_text::count_of;
+use super::options::Report;
+use super::sessions;
+use super::spending::Spending;
 use crate::base::location::Location;
 use crate::base::paths;
 use crate::messages::Result;
-use crate::model::{Finding, Outcome, Related, Severity};
+use crate::model::{Finding, Related, Severity};
 
 /// An array whose items are made one at a time, as they are written.
 pub struct Each<'a, T>(pub &'a [T], pub fn(&T) -> Value);
@@ -34,9 +37,13 @@ struct Document<'a> {
     findings: Each<'a, Finding>,
     fixed: Each<'a, Finding>,
     summary: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    spending: Option<Value>,
 }
 
-pub fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let outcome = report.outcome;
+    let spending = report.audit.map(|_| Spending::new(&sessions::join(outcome).0).to_json());
     let summary = json!({
         "transcripts": outcome.transcripts,
         "data_dirs": outcome.data_dirs,
@@ -46,7 +53,7 @@ pub fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
         "settled": outcome.settled,
     });
     let (findings, fixed) = (Each(&outcome.findings, finding), Each(&outcome.fixed, finding));
-    write_document(&Document { version: 1, findings, fixed, summary }, out)
+    write_document(&Document { version: 1, findings, fixed, summary, spending }, out)
 }
 
 fn finding(finding: &Finding) -> Value {

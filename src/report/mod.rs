@@ -18,6 +18,7 @@ mod pretty;
 mod sarif;
 mod sessions;
 mod snippet;
+mod spending;
 pub mod summary;
 mod terminal;
 pub mod tree;
@@ -48,7 +49,7 @@ impl Report<'_> {
                 _ => pretty::write(self, out),
             },
             OutputFormat::Concise => concise::write(self, out),
-            OutputFormat::Json => json::write(self.outcome, out),
+            OutputFormat::Json => json::write(self, out),
             OutputFormat::Sarif => sarif::write(self.outcome, out),
             OutputFormat::Github => github::write(self.outcome, out),
             OutputFormat::Gitlab => gitlab::write(self.outcome, out),

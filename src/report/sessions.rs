@@ -73,7 +73,7 @@ impl<'a> SessionReport<'a> {
         }
     }
 
-    fn project(&self) -> Option<String> {
+    pub fn project(&self) -> Option<String> {
         // A session from another system has that system's separators.
         let folder = self.summary.cwd.as_ref()?.to_string_lossy();
         folder.rsplit(['/', '\\']).find(|part| !part.is_empty()).map(text::display_name)

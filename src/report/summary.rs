@@ -9,7 +9,7 @@ use crate::base::paths;
 use crate::base::text::{escape_controls, printable};
 use crate::hosts;
 use crate::messages::{ClosingText, Count, FileUse, List, Note, Noun, Optional, Prefix, ReportText};
-use crate::model::{Outcome, Severity};
+use crate::model::{Finding, Outcome, Severity};
 
 const NOTES_OF_A_KIND: usize = 3;
 const FIXES_SHOWN: usize = 20;
@@ -45,7 +45,10 @@ pub fn fixes(report: &Report) -> String {
             location: path_and_line(&finding.location),
             summary,
         };
-        text += &format!("{} {line}\n", terminal.good(Prefix::Fixed));
+        text += &format!(
+            "{} {line}\n",
+            terminal.good(if is_only_settled(finding) { Prefix::Settled } else { Prefix::Fixed })
+        );
     }
     if fixed.len() > shown {
         text += &format!(
@@ -55,6 +58,10 @@ pub fn fixes(report: &Report) -> String {
         );
     }
     if fixed.is_empty() { text } else { text + "\n" }
+}
+
+fn is_only_settled(finding: &Finding) -> bool {
+    finding.fix.as_ref().is_some_and(|fix| fix.edits.is_empty())
 }
 
 /// The files of a verbose run, and the notes.
@@ -76,10 +83,7 @@ pub fn remarks(report: &Report) -> String {
 /// The notes, safe to print. Many of one kind are collapsed into one.
 pub fn notes(report: &Report) -> Vec<String> {
     let is_verbose = report.detail == Detail::Verbose;
-    // Most sessions of a history dispatch nobody, and its totals count them.
-    let is_routine =
-        |note: &&Note| matches!(note, Note::NoEvents { .. }) && report.audit.is_some() && !is_verbose;
-    let mut shown: Vec<&Note> = report.outcome.notes.iter().filter(|note| !is_routine(note)).collect();
+    let mut shown: Vec<&Note> = report.outcome.notes.iter().collect();
     shown.sort_by_key(|note| note.kind());
     let lines = |same: &[&Note]| match same {
         [first, rest @ ..] if same.len() > NOTES_OF_A_KIND && !is_verbose => {
@@ -131,6 +135,9 @@ fn found(report: &Report) -> String {
 }
 
 pub fn what_was_read(outcome: &Outcome) -> ClosingText {
+    if outcome.data_dirs == 0 {
+        return ClosingText::OnlyTranscripts { transcripts: Count(outcome.transcripts, Noun::Transcript) };
+    }
     ClosingText::WhatWasRead {
         transcripts: Count(outcome.transcripts, Noun::Transcript),
         data_dirs: Count(outcome.data_dirs, Noun::DataDirectory),
@@ -143,14 +150,23 @@ fn what_became_of_the_rest(report: &Report) -> impl Iterator<Item = String> {
     let risky = fixes().filter(|fix| fix.risk.is_some()).count();
     let sentence =
         |number: usize, text: fn(usize) -> ClosingText| (number > 0).then(|| text(number).to_string());
+    let settled = outcome.fixed.iter().filter(|finding| is_only_settled(finding)).count();
+    let had_no_fix = report.after_fixing
+        && outcome.fixed.is_empty()
+        && !outcome.findings.is_empty()
+        && fixes().next().is_none();
     let sentences = [
-        sentence(outcome.fixed.len(), |number| ClosingText::Fixed { number }),
+        sentence(outcome.fixed.len() - settled, |number| ClosingText::Fixed { number }),
+        sentence(settled, |number| ClosingText::OnlySettled { number }),
+        had_no_fix.then(|| {
+            if outcome.data_dirs == 0 { ClosingText::NothingToFix } else { ClosingText::NoFix }.to_string()
+        }),
         sentence(fixes().count() - risky, |number| ClosingText::Fixable { number }),
         match report.after_fixing {
             true => sentence(risky, |number| ClosingText::HeldBack { number }),
             false => sentence(risky, |number| ClosingText::UnsafelyFixable { number }),
         },
-        sentence(outcome.settled, |number| ClosingText::Settled { number }),
+        sentence(outcome.settled.saturating_sub(settled), |number| ClosingText::Settled { number }),
         sentence(outcome.baselined, |number| ClosingText::Baselined { number }),
     ];
     sentences.into_iter().flatten()

@@ -60,7 +60,7 @@ impl Terminal {
         }
     }
 
-    /// Prose after `lead`, broken at spaces to fit the screen and indented under its own start.
+    /// Prose after `lead`, broken to fit the screen and indented under its own start.
     pub fn paragraph(self, lead: &str, text: impl Display) -> String {
         let Some(width) = self.width else { return format!("{lead}{text}") };
         let indent = " ".repeat(console::measure_text_width(lead));
@@ -68,8 +68,40 @@ impl Terminal {
             .initial_indent(lead)
             .subsequent_indent(&indent)
             .break_words(false)
-            .word_separator(textwrap::WordSeparator::AsciiSpace)
+            .word_separator(textwrap::WordSeparator::Custom(words))
             .word_splitter(textwrap::WordSplitter::NoHyphenation);
         textwrap::fill(&text.to_string(), options)
+    }
+}
+
+/// Breaks at spaces and where Chinese may break, but never inside a path or a flag.
+fn words(line: &str) -> Box<dyn Iterator<Item = textwrap::core::Word<'_>> + '_> {
+    Box::new(textwrap::WordSeparator::AsciiSpace.find_words(line).flat_map(|word| {
+        let mut parts: Vec<textwrap::core::Word<'_>> = Vec::new();
+        let (mut start, mut end) = (0, 0);
+        for part in textwrap::WordSeparator::UnicodeBreakProperties.find_words(word.word) {
+            end += part.len();
+            if end == word.len() || !(part.ends_with(|last: char| last.is_ascii())) {
+                parts.push(textwrap::core::Word::from(&word.word[start..end]));
+                start = end;
+            }
+        }
+        match parts.last_mut() {
+            Some(last) => last.whitespace = word.whitespace,
+            None => parts.push(word),
+        }
+        parts
+    }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn chinese_wraps_by_its_width_and_a_path_stays_whole() {
+        let terminal = Terminal { has_color: false, width: Some(21) };
+        let wrapped = terminal.paragraph("> ", "已通过验收，但一直没有释放，见 notes/first-day/chat.md");
+        assert_eq!(wrapped, "> 已通过验收，但一直\n  没有释放，见\n  notes/first-day/chat.md");
     }
 }

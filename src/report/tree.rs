@@ -1,5 +1,6 @@
 //! `tree`: who dispatched whom.
 
+use std::cmp::Reverse;
 use std::io::{self, Write};
 
 use serde::Serialize;
@@ -14,7 +15,7 @@ use super::terminal::Terminal;
 use crate::base::text::{escape_controls, padded, shorten};
 use crate::base::{paths, time};
 use crate::messages::{Count, Noun, Optional, TreeText};
-use crate::model::{AgentState, AgentSummary, Finding, Outcome, SessionSummary};
+use crate::model::{AgentSummary, Finding, Outcome, SessionSummary};
 
 /// Past this depth an agent is drawn no further in, and its depth is given as a number.
 const DEEPEST_INDENT: usize = 16;
@@ -36,7 +37,7 @@ fn session_json(session: &SessionSummary) -> Value {
             "level": agent.level,
             "depth": agent.depth,
             "state": agent.state,
-            "at_work": agent.state == AgentState::Running && !agent.has_no_outcome,
+            "at_work": agent.is_at_work(),
         })
     };
     json!({"path": paths::show(&session.path), "agents": session.agents.iter().map(agent_json).collect::<Value>()})
@@ -50,7 +51,7 @@ pub fn write_text(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let (mut drawn, plain): (Vec<_>, Vec<_>) = sessions
         .iter()
         .partition(|session| !session.summary.agents.is_empty() || !session.findings.is_empty());
-    drawn.sort_by_key(|session| session.summary.started);
+    drawn.sort_by_key(|session| Reverse(session.summary.started));
     for session in drawn {
         writeln!(out, "{}", session.heading(report))?;
         write_agents(session, report.terminal, out)?;

@@ -22,6 +22,8 @@ impl Session {
                 depth: agent.rank.depth,
                 state: agent.state,
                 has_no_outcome: false,
+                kind: agent.dispatch.kind.clone(),
+                has_failed: agent.error.is_some(),
                 last_activity: agent.last_activity,
                 tokens: agent.dispatch.tokens,
                 steps: steps.collect(),

@@ -18,7 +18,7 @@ fn the_demo_shows_five_faults_and_its_fix_command_mends_them() {
     demo.prints(folder.file_name().to_str().unwrap()).prints("&& teardown check --fix\n");
     Run::of(project.command(PROGRAM).current_dir(folder.path()).args(["check", "--fix"]))
         .exits(0)
-        .prints("5 fixed.");
+        .prints("2 fixed. 3 settled");
     assert_eq!(fs::read_dir(&project.root).unwrap().count(), 0);
 }
 

@@ -17,6 +17,7 @@ mod fixing;
 mod hooks;
 mod hosts;
 mod install;
+mod language;
 mod leaks;
 mod limits;
 #[cfg(unix)]
@@ -29,6 +30,7 @@ mod recordings;
 mod registry;
 mod reports;
 mod rules;
+mod spending;
 mod staged;
 mod teams;
 mod tree;

@@ -147,7 +147,7 @@ fn bad_arguments_are_refused_and_make_nothing() {
     project.run(&["register", "a", "[1]"]).exits(2).complains("must be an object");
     project.run(&["register", "a", r#"{"agent_id":"b"}"#]).exits(2).complains("another `agent_id`");
     project.run(&["register", "a", r#"{"dispatch_time":"soon"}"#]).exits(2).complains("cannot be read");
-    project.run(&["cleanup", "a", " "]).exits(2).complains("it is empty");
+    project.run(&["cleanup", " ", "done"]).exits(2).complains("it is empty");
     project.run(&["touch", "a"]).exits(2).complains("a is not registered");
     project.run(&["teardown-all"]).exits(0);
     assert!(project.names_in(".").is_empty());

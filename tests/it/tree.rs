@@ -35,3 +35,31 @@ fn a_very_deep_chain_stays_narrow() {
     let run = project.at_now(&["tree"]).exits(0).prints("a1999");
     assert!(run.stdout.lines().all(|line| line.chars().count() < 120));
 }
+
+#[test]
+fn filters_keep_an_agents_ancestors() {
+    let project = Project::new();
+    let events = [
+        ("dispatch", "p8-a", None),
+        ("dispatch", "p7-b", Some("p8-a")),
+        ("return", "p8-a", None),
+        ("dispatch", "p8-c", None),
+        ("return", "p8-c", None),
+        ("accept", "p8-c", None),
+    ];
+    let line = |(event, agent, by)| serde_json::json!({"event": event, "agent": agent, "by": by, "ts": crate::project::ago(5)});
+    project.file("transcripts/a.jsonl", crate::claude_records::lines(&events.map(line)));
+    let names = |filter: &str| {
+        let tree = project.at_now(&["tree", "--format", "json", filter]).json();
+        crate::registry::texts(tree["sessions"][0]["agents"].as_array().unwrap(), "name").join(" ")
+    };
+    assert_eq!([names("--state=running"), names("--findings")], ["p8-a p7-b", "p8-c"]);
+    project.at_now(&["check", "--write-baseline", "known.json"]).exits(0);
+    assert!(
+        !project
+            .file("teardown.toml", "baseline = 'known.json'")
+            .at_now(&["tree"])
+            .stdout
+            .contains("missing-release")
+    );
+}

@@ -33,7 +33,11 @@ fn a_merged_worktree_is_removed_and_logged_once_its_agent_has_expired() {
     with_worktrees(&["a".into()], 5).check(&[]).finds(&[]);
     let project = with_worktrees(&["a".into()], 90);
     project.git(&["worktree", "add", ".claude/worktrees/mine"]);
-    project.check(&[]).finds(&[("leftover-worktree", "sessions/s.jsonl", 1)]).prints("clean and merged");
+    project
+        .check(&[])
+        .finds(&[("leftover-worktree", "sessions/s.jsonl", 1)])
+        .prints("clean and merged")
+        .prints("61ba207c98aea5fea7ee3f59038825d7");
     project.check(&["--fix"]).finds(&[]);
     assert_eq!(project.names_in(".claude/worktrees"), ["mine"]);
     assert_eq!(texts(&project.log_lines(), "branch"), ["worktree-agent-a"]);

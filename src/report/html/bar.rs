@@ -1,78 +1,12 @@
 //! The geometry of a timeline, in per cent of its width.
 
-use crate::base::time::{self, Duration, Time, Zone};
-use crate::messages::{PageText, StateName};
-use crate::model::{AgentState, AgentSummary, Finding, Rule, SessionSummary, StepKind, StepSummary};
+use super::axis::{Axis, END};
+use crate::base::time::{self, Zone};
+use crate::messages::StateName;
+use crate::model::{AgentState, AgentSummary, Finding, Rule, StepKind, StepSummary};
 use crate::report::sessions;
 
-/// Where the transcript ends. Only an agent that outlives it is drawn further.
-const END: f64 = 86.0;
 const EDGE: f64 = 100.0;
-
-pub enum Axis {
-    Time {
-        start: Time,
-        length: Duration,
-    },
-    /// For a session with no time stamps: the order numbers of its steps, which are spaced evenly.
-    Order(Vec<u32>),
-}
-
-pub struct Tick {
-    pub at: f64,
-    pub label: String,
-}
-
-impl Axis {
-    pub fn new(session: &SessionSummary) -> Self {
-        let steps = || session.agents.iter().flat_map(|agent| &agent.steps);
-        let times = || steps().filter_map(|step| step.time);
-        if steps().all(|step| step.time.is_some())
-            && let (Some(start), Some(end)) = (times().min(), times().chain(session.last_timestamp).max())
-            && end > start
-        {
-            return Self::Time { start, length: end.duration_since(start) };
-        }
-        let mut orders: Vec<u32> = steps().map(|step| step.order).collect();
-        orders.sort_unstable();
-        orders.dedup();
-        Self::Order(orders)
-    }
-
-    fn position(&self, step: &StepSummary) -> f64 {
-        match self {
-            Self::Time { .. } => self.position_of_time(step.time).unwrap_or(0.0),
-            Self::Order(all) => {
-                END * all.partition_point(|&order| order < step.order) as f64 / all.len() as f64
-            }
-        }
-    }
-
-    fn position_of_time(&self, time: Option<Time>) -> Option<f64> {
-        let Self::Time { start, length } = self else { return None };
-        Some(END * time?.duration_since(*start).div_duration_f64(*length).clamp(0.0, 1.0))
-    }
-
-    pub fn ticks(&self) -> Vec<Tick> {
-        const STEPS: [i64; 14] = [1, 5, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 43_200];
-        const DAY: i64 = 86_400;
-        let Self::Time { length, .. } = self else {
-            return vec![Tick { at: 0.0, label: PageText::ByOrder.to_string() }];
-        };
-        let least = length.as_secs() / 6;
-        let step = STEPS.into_iter().find(|&step| step > least).unwrap_or((least / DAY + 1) * DAY);
-        let tick = |steps: i64| Tick {
-            at: END * (steps * step) as f64 / length.as_secs_f64(),
-            label: if steps == 0 {
-                "0".to_owned()
-            } else {
-                time::show_duration(Duration::from_secs(steps * step))
-            },
-        };
-        // The last stretch is left for the label of the end.
-        (0..).map(tick).take_while(|tick| tick.at < END - 7.0).collect()
-    }
-}
 
 pub struct Stretch {
     pub kind: &'static str,

@@ -3,6 +3,7 @@
 //! It is drawn here, not by a script, and the template escapes every text. Of a transcript it holds
 //! only agents' names and what findings quote, so it leaves out the first prompt.
 
+mod axis;
 mod bar;
 
 use std::io::{self, Write};
@@ -10,24 +11,31 @@ use std::io::{self, Write};
 use askama::Template;
 use rustc_hash::FxHashMap;
 
-use self::bar::{Axis, Bar, Tick};
+use self::axis::{Axis, Gap, Tick};
+use self::bar::Bar;
 use super::finding_text::{count_of, fix_offer, help_lines, label_text, path_and_line, severity_name};
 use super::options::Report;
 use super::sessions::{self, SessionReport, Totals, with_commas};
 use super::snippet::Quote;
+use super::spending::Spending;
 use super::summary;
 use super::terminal::Terminal;
+use crate::base::language::Language;
 use crate::base::location::Location;
 use crate::base::text::{self, escape_controls, printable};
-use crate::messages::{AnyMessage, AuditText, Count, Noun, PageText, RuleSummary};
+use crate::messages::{AnyMessage, AuditText, Count, Noun, PageText, RuleSummary, SpendingText};
 use crate::model::{Finding, Severity};
 
 /// In a longer report, sessions with no finding start collapsed.
 const FEW_SESSIONS: usize = 12;
 
+const COSTS_SHOWN: usize = 5;
+
 #[derive(Template)]
 #[template(path = "page.html")]
 struct Page {
+    language: &'static str,
+    spending: Vec<(SpendingText, Vec<String>)>,
     made: PageText,
     conclusion: String,
     remarks: Vec<String>,
@@ -56,6 +64,7 @@ struct Section {
     tone: &'static str,
     is_open: bool,
     ticks: Vec<Tick>,
+    gaps: Vec<Gap>,
     rows: Vec<TimelineRow>,
     cards: Vec<Card>,
 }
@@ -121,6 +130,8 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             Filter { rule: rule.name(), summary: rule.summary(), level: severity_name(severity), count }
         });
     let page = Page {
+        language: Language::current().tag(),
+        spending: Spending::new(&sessions).rows(COSTS_SHOWN),
         made: PageText::Made { time: report.settings.zone.show(report.settings.clock.now) },
         conclusion: summary::conclusion(report).trim_end().to_owned(),
         remarks: problems.chain(summary::notes(report)).collect(),
@@ -170,6 +181,7 @@ impl Section {
             tone: worst.map_or("clean", severity_name),
             is_open: worst.is_some(),
             ticks: Vec::new(),
+            gaps: Vec::new(),
             rows: Vec::new(),
             cards: findings
                 .iter()
@@ -204,6 +216,7 @@ impl Section {
             title: session.title(report),
             subtitle: format!("{} · {}{path}", Count(summary.agents.len(), Noun::Agent), summary.format),
             ticks: axis.ticks(),
+            gaps: axis.gaps(),
             ..section
         }
     }

@@ -269,7 +269,29 @@ const EVENT_LINES: &str = r#"
 {"event":"dispatch","agent":"p8-cart","parent":"p9-shop"}
 {"event":"rotate","agent":"p9-shop"} ← uncascaded-rotation=beba32eba0a0605a24441dbb8d41d9f7"#;
 
+const LEFTOVERS: &str = r#"
+# sessions/s1.jsonl
+{"type":"assistant","sessionId":"s1","timestamp":"2026-06-15T09:00:00Z","message":{"content":[{"type":"tool_use","id":"d1","name":"Agent","input":{"description":"Map the API","prompt":"Map it."}}]}} ← unreported-failure=5be644e2254dc78dd21765fb10b912c7
+{"type":"user","sessionId":"s1","timestamp":"2026-06-15T09:01:00Z","message":{"content":[{"type":"tool_result","tool_use_id":"d1","content":"I will start with the routes."}]},"toolUseResult":{"status":"completed","agentId":"a1"}}
+# sessions/s1/subagents/agent-a1.jsonl
+{"type":"assistant","sessionId":"s1","isSidechain":true,"agentId":"a1","timestamp":"2026-06-15T09:01:00Z","message":{"content":"Usage limit reached."},"isApiErrorMessage":true}
+# sessions/s2.jsonl
+{"type":"assistant","sessionId":"s2","timestamp":"2026-06-15T09:00:00Z","message":{"content":[{"type":"tool_use","id":"d2","name":"Agent","input":{"description":"Try the site","prompt":"Try it."}}]}}
+{"type":"user","sessionId":"s2","timestamp":"2026-06-15T09:02:00Z","message":{"content":[{"type":"tool_result","tool_use_id":"d2","content":"It works."}]},"toolUseResult":{"status":"completed","agentId":"a2"}}
+{"type":"assistant","sessionId":"s2","timestamp":"2026-06-15T11:00:00Z","message":{"content":"Next page."}}
+# sessions/s2/subagents/agent-a2.jsonl
+{"type":"assistant","sessionId":"s2","isSidechain":true,"agentId":"a2","timestamp":"2026-06-15T09:01:00Z","message":{"content":[{"type":"tool_use","id":"c2","name":"Bash","input":{"command":"npm run dev","run_in_background":true}}]}} ← leftover-shell=60e4558ac7ec06c96339755472331a66
+{"type":"user","sessionId":"s2","isSidechain":true,"agentId":"a2","timestamp":"2026-06-15T09:01:00Z","message":{"content":[{"type":"tool_result","tool_use_id":"c2","content":"Command running in background with ID: b1"}]}}"#;
+
+const BUDGET: &str = r#"
+dispatch_task p7-forms
+dispatch_task p7-tables ← agent-budget=367f94a2bab9f2530bd0fcb504785248
+# teardown.toml
+max-dispatches = 1"#;
+
 const PINNED: &[&str] = &[
+    LEFTOVERS,
+    BUDGET,
     TEXT,
     EXPORT,
     SPECSTORY,
@@ -316,7 +338,8 @@ fn every_rule_has_a_pin() {
     let list = Project::new().run(&["explain"]).exits(0).stdout;
     let rules: Vec<_> = list.lines().map_while(|line| line.split_whitespace().next()).collect();
     assert!(rules.len() >= 20, "{list}");
-    for rule in rules {
+    // That one needs a repository, so its pin is in `worktrees.rs`.
+    for rule in rules.into_iter().filter(|rule| *rule != "leftover-worktree") {
         assert!(PINNED.iter().any(|scene| scene.contains(&format!(" {rule}="))), "{rule} has no pin");
     }
 }

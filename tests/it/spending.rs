@@ -1,0 +1,47 @@
+//! What `audit` says of sessions that have never heard of the protocol.
+
+use serde_json::json;
+
+use crate::claude_records::{calls, gets, lines, with};
+use crate::project::Project;
+
+fn history() -> Project {
+    let project = Project::new();
+    let agent = |minutes: u64, id: &str, kind: &str, tokens: u64| {
+        let call = calls(minutes, id, "Agent", json!({"description": id, "subagent_type": kind}));
+        [
+            with(call, json!({"cwd": "/srv/shop"})),
+            gets(minutes - 2, id, "Done.", json!({"status": "completed", "totalTokens": tokens})),
+        ]
+    };
+    let records = [
+        agent(300, "Find", "Explore", 1000),
+        agent(298, "Build", "coder", 5000),
+        agent(20, "Seek", "Explore", 2000),
+    ];
+    project.file("../home/.claude/projects/-srv-shop/s.jsonl", format!("torn\n{}", lines(&records.concat())));
+    project
+}
+
+#[test]
+fn audit_says_where_the_tokens_went_and_collapses_damage() {
+    let project = history();
+    let report =
+        project.at_now(&["audit", "--all"]).exits(1).prints("8,000 tokens in 6m").prints("own history: 1.");
+    assert!(!report.stdout.contains("malformed-jsonl"), "{}", report.stdout);
+    let json = project.at_now(&["audit", "--all", "--format", "json"]).exits(1).json();
+    assert_eq!(json["findings"][0]["rule"], "malformed-jsonl");
+    assert_eq!(
+        json["spending"]["by_type"][1],
+        json!({"name": "Explore", "agents": 2, "tokens": 3000, "seconds": 240})
+    );
+    project.at_now(&["audit", "--all", "--fix"]).prints("--fix changed nothing");
+}
+
+#[test]
+fn the_timeline_squeezes_a_long_idle_stretch() {
+    history()
+        .at_now(&["audit", "--all", "--format", "html"])
+        .prints("4h 36m with no event")
+        .prints("coder: 5,000 tokens");
+}

@@ -18,7 +18,8 @@ pub fn working_dir() -> &'static Path {
 /// A link to a file keeps its own name, because that is where the user sees it.
 pub fn resolve(path: &Path) -> PathBuf {
     let path = working_dir().join(path);
-    if path.is_dir() {
+    // Windows ignores letter case, so a file goes by the spelling that it has on the disk.
+    if path.is_dir() || (cfg!(windows) && path.is_file() && !path.is_symlink()) {
         return dunce::canonicalize(&path).unwrap_or_else(|_| tidy(&path));
     }
     match (path.parent(), path.file_name()) {

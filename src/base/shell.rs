@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::text;
+
 /// One word for a POSIX shell.
 pub fn quote(text: &str) -> Cow<'_, str> {
     let plain = |c: char| c.is_alphanumeric() || "-_./@:+=".contains(c);
@@ -9,6 +11,22 @@ pub fn quote(text: &str) -> Cow<'_, str> {
         Cow::Borrowed(text)
     } else {
         Cow::Owned(format!("'{}'", text.replace('\'', r"'\''")))
+    }
+}
+
+/// One word of a command that the user is to type, safe to print. cmd and PowerShell both read double quotes.
+pub fn word(raw: &str) -> Cow<'_, str> {
+    match quote(raw) {
+        plain @ Cow::Borrowed(_) => plain,
+        _ if cfg!(windows) && raw.contains(['$', '`', '"', '%']) => {
+            format!("'{}'", text::escape_controls(raw).replace('\'', "''")).into()
+        }
+        _ if cfg!(windows) => format!("\"{}\"", text::escape_controls(raw)).into(),
+        quoted if text::escape_controls(raw) == raw => quoted,
+        _ => {
+            format!("\"$(printf '{}')\"", raw.bytes().map(|byte| format!("\\{byte:03o}")).collect::<String>())
+                .into()
+        }
     }
 }
 

@@ -5,7 +5,8 @@ use std::fmt::Display;
 
 /// Text that cannot move the cursor, change colours, reorder itself or start a new line.
 pub fn escape_controls(text: &str) -> Cow<'_, str> {
-    if !text.chars().any(is_control) {
+    // GitHub Actions takes `##[` for a command, anywhere in a line of its log.
+    if !text.chars().any(is_control) && !text.contains("##[") {
         return Cow::Borrowed(text);
     }
     let visible = |c: char| match c {
@@ -14,10 +15,23 @@ pub fn escape_controls(text: &str) -> Cow<'_, str> {
         c if is_control(c) => '\u{fffd}',
         c => c,
     };
-    Cow::Owned(text.chars().map(visible).collect())
+    Cow::Owned(text.chars().map(visible).collect::<String>().replace("##[", "## ["))
 }
 
-fn is_control(c: char) -> bool {
+/// JSON text with the controls that JSON allows, and a terminal obeys, as `\u` escapes. Its value stays the same.
+pub fn escape_json_controls(json: &str) -> Cow<'_, str> {
+    let is_raw = |c: char| c > '~' && is_control(c);
+    if json.is_ascii() || !json.chars().any(is_raw) {
+        return Cow::Borrowed(json);
+    }
+    Cow::Owned(
+        json.chars()
+            .map(|c| if is_raw(c) { format!("\\u{:04x}", c as u32) } else { c.to_string() })
+            .collect(),
+    )
+}
+
+pub fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 

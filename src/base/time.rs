@@ -139,6 +139,10 @@ pub fn from_system(time: SystemTime) -> Option<Time> {
 /// `90s`, `30m`, `1h30m`, `7d`, or bare minutes.
 pub fn parse_duration(text: &str) -> Option<Duration> {
     let text = text.trim();
+    // `1M` may be meant as a month.
+    if text.ends_with('M') && text.trim_end_matches('M').parse::<f64>().is_ok() {
+        return None;
+    }
     let spelt = if text.parse::<f64>().is_ok() { format!("{text}m") } else { text.to_ascii_lowercase() };
     let span = spelt.parse::<jiff::Span>().ok();
     span.and_then(|span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok())

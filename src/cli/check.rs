@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use super::check_args::CheckArgs;
+use super::console;
 use super::exit::Exit;
 use crate::base::paths;
 use crate::config::{self, Flags};
-use crate::discover;
 use crate::messages::Result;
+use crate::{discover, setup};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,6 +20,9 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["paths", "fix", "unsafe_fixes", "diff", "write_baseline"])]
     staged: bool,
 
+    /// Also check this project's agent sessions since the last commit
+    #[arg(long)]
+    sessions: bool,
     #[command(flatten)]
     check: CheckArgs,
 
@@ -35,10 +39,19 @@ impl Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let settings = config::load(&args.flags, paths::working_dir())?;
-    let inventory = if args.staged {
+    let mut inventory = if args.staged {
         discover::staged(&settings)
     } else {
         discover::named_paths(&args.paths, &settings)
     }?;
+    if args.sessions || (args.staged && settings.sessions == Some(true)) {
+        discover::add_recent_sessions(&mut inventory, &settings)?;
+    }
+    // It is no finding, since a team may track its registry on purpose. It has to show under --quiet too.
+    inventory
+        .staged_live_records
+        .iter()
+        .flat_map(|dir| setup::tracking_advice(dir))
+        .for_each(|advice| console::eprint(&advice.to_string()));
     args.check.run(inventory, &settings, None)
 }

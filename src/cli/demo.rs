@@ -82,7 +82,16 @@ fn shifted(text: &str, shift: Duration) -> String {
 fn next_steps(folder: &Path) -> [(NextStep, String); 4] {
     // With the variable set, the fix would change the user's real data directory.
     let own_data = if std::env::var_os("TEARDOWN_DATA_DIR").is_some() { " --data-dir data" } else { "" };
-    let check = format!("cd {} && teardown check{own_data}", shell::quote(&paths::with_slashes(folder)));
+    let [config, project] = [folder.join(config::FILE_NAME), folder.into()]
+        .map(|path| shell::word(&paths::with_slashes(&path)).into_owned());
+    // Windows PowerShell has no `&&`, and cmd's `cd` does not change the drive.
+    let check = match cfg!(windows) {
+        true => format!(
+            "teardown check {project} --config {config} --data-dir {}",
+            shell::word(&paths::with_slashes(&folder.join("data")))
+        ),
+        false => format!("cd {project} && teardown check{own_data}"),
+    };
     [
         (NextStep::DrawDemo, format!("{check} --format html --output report.html")),
         (NextStep::Fix, format!("{check} --fix")),

@@ -44,7 +44,7 @@ impl HistoryArgs {
     }
 
     fn command(&self) -> String {
-        let since = self.since.as_ref().map(|since| format!(" --since {}", shell::quote(since)));
+        let since = self.since.as_ref().map(|since| format!(" --since {}", shell::word(since)));
         format!("teardown audit{}{}", if self.all { " --all" } else { "" }, since.unwrap_or_default())
     }
 

@@ -10,6 +10,7 @@ mod demo;
 mod doctor;
 mod exit;
 mod explain;
+mod export;
 mod generate;
 mod history;
 mod hook;
@@ -61,6 +62,8 @@ enum Command {
     Audit(audit::Args),
     /// Show who dispatched whom, with each agent's state, time and findings
     Tree(tree::Args),
+    /// Write sessions as event lines with no prose, which can be committed and checked in CI
+    Export(export::Args),
     /// Print a rule's page, or list the rules
     Explain(explain::Args),
     /// Check a small faulty project, to see what teardown finds
@@ -97,6 +100,7 @@ impl Command {
             Self::Check(args) => check::run(args),
             Self::Audit(args) => audit::run(args),
             Self::Tree(args) => tree::run(args),
+            Self::Export(args) => export::run(args),
             Self::Explain(args) => explain::run(args),
             Self::Demo(args) => demo::run(args),
             Self::Register(args) => register::run(args),
@@ -126,7 +130,13 @@ fn script_command() -> Option<&'static str> {
 }
 
 pub fn run() -> ExitCode {
-    let is_hook = || std::env::args_os().nth(1).is_some_and(|word| word == "hook");
+    let is_hook = || {
+        let words: Vec<_> = std::env::args_os().collect();
+        words.get(1).is_some_and(|word| word == "hook")
+            || words
+                .windows(2)
+                .any(|pair| pair[0] == "hook" && hosts::with_hooks().any(|host| pair[1] == host.info.id))
+    };
     language::apply_flag();
     if let Some(command) = script_command() {
         console::print_error(&UsageFault::ScriptCommand { command }.into());
@@ -150,7 +160,8 @@ pub fn run() -> ExitCode {
 
 /// Help is translated only when it is to be shown, which keeps that work out of every other run.
 fn parse() -> Result<Cli, clap::Error> {
-    Cli::try_parse().map_err(|usage| {
+    // cmd and PowerShell leave wildcards to the program.
+    Cli::try_parse_from(wild::args_os()).map_err(|usage| {
         language::apply_setting();
         match Language::current() {
             Language::English => usage,
@@ -182,6 +193,10 @@ fn run_bare(args: check::Args) -> Result<Exit> {
             Some(command) if command == word => return Err(UsageFault::CommandAfterFlags { command }.into()),
             Some(command) => {
                 return Err(UsageFault::MistypedCommand { word: word.to_owned(), command }.into());
+            }
+            // A bare word is more likely a command than a file.
+            None if word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-') && word != "-" => {
+                return Err(UsageFault::UnknownWord { word: word.to_owned() }.into());
             }
             None => {}
         }

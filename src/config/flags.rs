@@ -126,6 +126,7 @@ impl Flags {
         for (flag, patterns, globs) in [
             ("--include", &self.include, &mut settings.include),
             ("--exclude", &self.exclude, &mut settings.exclude),
+            ("--exclude", &self.exclude, &mut settings.history_exclude),
         ] {
             for pattern in patterns {
                 let added = globs.add(paths::working_dir(), pattern);

@@ -52,6 +52,10 @@ pub fn language(text: &str) -> Result<Language, ValueFault> {
     Language::named(text).ok_or_else(|| ValueFault::Language { text: text.to_owned() })
 }
 
+pub fn switch(text: &str) -> Result<bool, ValueFault> {
+    text.parse().map_err(|_| ValueFault::Switch { text: text.to_owned() })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -49,7 +49,11 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn add(&mut self, typed: &Path) -> Result<()> {
-        let path = &*described_by(paths::resolve(typed));
+        let path = &*described_by(match typed.exists() {
+            true => paths::resolve(typed),
+            // cmd and PowerShell leave `~` to the program.
+            false => paths::expand(paths::working_dir(), typed),
+        });
         let metadata = path.metadata().map_err(|cause| self.missing(path, cause))?;
         let (folder, name) = (paths::folder_of(path), paths::name_of(path));
         let may_be_data = store::is_loop_file(path) || store::is_data_sidecar(name);
@@ -73,7 +77,10 @@ impl Search<'_> {
 
     fn add_stdin(&mut self) -> Result<()> {
         if io::stdin().is_terminal() {
-            eprintln!("{}", CliText::PasteTranscript);
+            eprintln!(
+                "{}",
+                if cfg!(windows) { CliText::PasteTranscriptOnWindows } else { CliText::PasteTranscript }
+            );
         }
         self.add_pipe(io::stdin()).map_err(|cause| Error::io(Action::Read, Path::new(paths::STDIN), cause))
     }

@@ -31,6 +31,7 @@ const PAGE_FOLDERS: &[&str] = &[
 const PAGE_NAMES: &[&str] =
     &["changelog", "license", "contributing", "skill.md", "agents.md", "cmakelists", "requirements"];
 pub const DATA: &str = "data";
+pub const PUA: &str = "pua";
 
 /// What the folders above a file say of it.
 #[derive(Debug, Clone, Copy, Default)]

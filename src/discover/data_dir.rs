@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::classify::DATA;
+use super::classify::PUA;
 use super::{content, project};
 use crate::base::fingerprint::Fingerprint;
 use crate::base::paths;
@@ -14,7 +15,7 @@ use crate::sys::{git, listing, user_state};
 
 pub fn is_data_dir(folder: &Path) -> bool {
     let is_ours = |name: &OsStr| store::is_data_file(name) && content::is_our_data(&folder.join(name));
-    listing::has_entry(folder, is_ours) == Some(true)
+    listing::has_entry(folder, |name| is_ours(name) || is_puas_loop(folder, name)) == Some(true)
 }
 
 /// A `data/` that holds only the like of `.gitkeep`, or a lock.
@@ -74,4 +75,9 @@ pub fn is_foreign(dir: &Path, cwd: &Path, settings: &Settings) -> bool {
         && !user_state::holds(dir)
         && !is_data_dir(dir)
         && listing::has_entry(dir, is_theirs) == Some(true)
+}
+
+/// In the plugin's own folder a loop file may have any name.
+pub fn is_puas_loop(folder: &Path, name: &OsStr) -> bool {
+    store::is_loop_file(Path::new(name)) && folder.ends_with(PUA)
 }

@@ -3,14 +3,14 @@
 use std::fs::Metadata;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::{Duration, SystemTime};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::paths;
 use crate::base::time::{self, Time};
-use crate::messages::Result;
+use crate::messages::{Error, Result};
 use crate::sys::{git, listing};
 
 /// Longer than git takes to write a file that it has made.
@@ -60,14 +60,14 @@ fn commit_times(root: &Path, files: &[&Path]) -> Option<FxHashMap<PathBuf, Time>
     }
     let specs = git::pathspecs(root, files.iter().copied());
     let wanted: FxHashSet<&Path> = files.iter().copied().collect();
-    let tracked = git::output(in_repository(root).args(["ls-files", "-z", "--"]).args(&specs)).ok()?;
+    let tracked = git::output(git::elsewhere(root).args(["ls-files", "-z", "--"]).args(&specs)).ok()?;
     let mut unchanged: FxHashSet<&[u8]> =
         git::fields(&tracked).filter(|name| wanted.contains(&*root.join(git::path_of(name)))).collect();
     if unchanged.is_empty() {
         return None;
     }
     let status = ["status", "--porcelain", "-z", "-uno", "--no-renames", "--ignore-submodules", "--"];
-    let changed = git::output(in_repository(root).args(status).args(&specs)).ok()?;
+    let changed = git::output(git::elsewhere(root).args(status).args(&specs)).ok()?;
     for entry in git::fields(&changed) {
         unchanged.remove(entry.get("XY ".len()..)?);
     }
@@ -80,7 +80,7 @@ fn last_commits(
     specs: &[&Path],
     mut unseen: FxHashSet<&[u8]>,
 ) -> Option<FxHashMap<PathBuf, Time>> {
-    let mut log = in_repository(root);
+    let mut log = git::elsewhere(root);
     // No path starts with `/`, so that marks a commit.
     log.args(["-c", "log.follow=false", "log", "--format=/%ct", "-z", "--name-only", "-c", "--root"]);
     log.args(["--no-renames", "--no-show-signature", "--no-color", "--"]).args(specs);
@@ -105,15 +105,6 @@ fn last_commits(
     Some(times)
 }
 
-/// Inside a git hook the environment names the commit's own repository and index, which may not be these.
-fn in_repository(root: &Path) -> Command {
-    let mut git = git::command(root);
-    for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"] {
-        git.env_remove(variable);
-    }
-    git
-}
-
 /// Versions 2 and 3 of the index spell each path out, so a search can show that git need not be asked.
 fn index_may_hold(root: &Path, files: &[&Path]) -> bool {
     let Some(git_dir) = git::git_dir(root) else { return false };
@@ -130,4 +121,11 @@ fn index_may_hold(root: &Path, files: &[&Path]) -> bool {
     !matches!(index.get(..8), Some([b'D', b'I', b'R', b'C', 0, 0, 0, 2 | 3]))
         || git::pathspecs(root, files.iter().copied()).into_iter().any(is_spelt_out)
         || is_split() == Some(true)
+}
+
+/// Why git will not say when the files of this folder were committed, as where another user owns the repository.
+pub fn git_refusal(folder: &Path) -> Option<Error> {
+    let root = folder.ancestors().find(|above| above.join(".git").exists())?;
+    index_may_hold(root, &[folder])
+        .then(|| git::output(git::elsewhere(root).args(["rev-parse", "--git-dir"])).err())?
 }

@@ -1,5 +1,6 @@
 //! The sessions that the hosts have saved in their own folders.
 
+use std::path::Path;
 use std::path::PathBuf;
 
 use super::inventory::Inventory;
@@ -15,11 +16,16 @@ use crate::sys::{git, listing, user_state};
 pub fn history(all: bool, since: Option<Time>, settings: &Settings) -> Result<(Inventory, Vec<PathBuf>)> {
     let folders: Vec<PathBuf> = HOSTS.iter().flat_map(|host| host.history_folders()).collect();
     if folders.is_empty() {
-        return Err(Error::NoHome { variables: Choices([vec!["HOME"], hosts::home_variables()].concat()) });
+        return Err(Error::NoHome {
+            variables: Choices(
+                [vec![if cfg!(windows) { "USERPROFILE" } else { "HOME" }], hosts::home_variables()].concat(),
+            ),
+        });
     }
     let scope = Scope { checkouts: (!all).then(checkouts), since };
     let candidates = HOSTS.iter().flat_map(|host| host.history(&scope)).collect();
     let mut inventory = Inventory { candidates, ..Inventory::default() };
+    inventory.candidates.retain(|candidate| !is_excluded(&candidate.source.path, &folders, settings));
     if !inventory.candidates.iter().any(|candidate| candidate.is_selected) {
         inventory.candidates.clear();
     }
@@ -56,4 +62,29 @@ fn checkouts() -> Vec<PathBuf> {
     let mut checkouts = git::worktrees(&root);
     checkouts.push(root);
     checkouts
+}
+
+/// Adds this project's sessions that were written to since its last commit.
+pub fn add_recent_sessions(inventory: &mut Inventory, settings: &Settings) -> Result<()> {
+    let committed = git::output(git::command(paths::working_dir()).args([
+        "log",
+        "-1",
+        "--no-show-signature",
+        "--format=%ct",
+    ]));
+    let seconds = committed.ok().and_then(|seconds| String::from_utf8_lossy(&seconds).trim().parse().ok());
+    let (recent, _) = history(false, seconds.and_then(|seconds| Time::from_second(seconds).ok()), settings)?;
+    if !recent.candidates.is_empty() {
+        inventory.recent_sessions =
+            recent.candidates.iter().map(|candidate| candidate.source.path.clone()).collect();
+        inventory.candidates.extend(recent.candidates);
+        inventory.problems.extend(recent.problems);
+        inventory.paired_with = recent.paired_with;
+        *inventory = std::mem::take(inventory).finish();
+    }
+    Ok(())
+}
+
+fn is_excluded(file: &Path, folders: &[PathBuf], settings: &Settings) -> bool {
+    folders.iter().any(|folder| file.starts_with(folder) && settings.history_exclude.matches(file, folder))
 }

@@ -1,7 +1,10 @@
 //! The `Inventory`: the files and data directories that a run will read.
 
 use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 use crate::input::Overlay;
 use crate::messages::{Action, Error, StoreFault};
@@ -21,6 +24,10 @@ pub struct Inventory {
     /// The project may have transcripts that are not among the candidates.
     pub is_partial: bool,
     pub is_staged: bool,
+    /// The data directories whose staged registry holds records that the hooks wrote.
+    pub staged_live_records: Vec<PathBuf>,
+    /// The files that come from the hosts' own folders, for a check at a commit.
+    pub recent_sessions: FxHashSet<Arc<Path>>,
     /// The data directory of the transcripts that have none near them.
     pub paired_with: Option<Arc<Path>>,
 }

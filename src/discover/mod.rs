@@ -23,9 +23,9 @@ mod worktrees;
 
 pub use self::args::named_paths;
 pub use self::data_dir::{is_foreign, registry_dir};
-pub use self::file_times::file_times;
+pub use self::file_times::{file_times, git_refusal};
 pub use self::group::{FileGroup, group_files};
-pub use self::history::history;
+pub use self::history::{add_recent_sessions, history};
 pub use self::inventory::Inventory;
 pub use self::pairing::{Pairing, project_transcripts};
 pub use self::plugins::{is_plugins_dir, is_skills_dir, plugin_dirs, recent_sessions};

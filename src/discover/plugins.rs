@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::classify::DATA;
+use super::classify::PUA;
 use super::{data_dir, project};
 use crate::base::paths;
 use crate::hosts::{HOSTS, Scope};
@@ -12,7 +13,6 @@ use crate::sys::listing;
 use crate::transcript::Candidate;
 
 const SKILL_SCRIPT: &str = "scripts/harness-engine.py";
-const PUA: &str = "pua";
 
 /// Where skills are installed for any host.
 const COMMON_FOLDER: &str = ".agents";

@@ -15,12 +15,13 @@ use super::related::{self, Relatives};
 use super::walk::Walk;
 use super::{content, data_dir, project};
 use crate::base::paths::{self, folder_of};
-use crate::input::Overlay;
+use crate::hosts;
+use crate::input::{Overlay, Source};
 use crate::messages::{GitFault, Result};
 use crate::model::Settings;
+use crate::store::{self, REGISTRY};
 use crate::sys::git;
 use crate::transcript::{Candidate, Provenance};
-use crate::{hosts, store};
 
 const RAW: [&str; 6] = ["--raw", "-z", "--no-renames", "--no-abbrev", "--no-ext-diff", "--ignore-submodules"];
 /// What a filter leaves in the index in place of the file: Git LFS, git-crypt.
@@ -50,6 +51,9 @@ pub fn staged(settings: &Settings) -> Result<Inventory> {
         if kind == FileKind::Data || (kind != FileKind::Other && store::is_loop_file(&change.path)) {
             data_dirs.push(folder_of(&change.path).to_owned());
         }
+        if is_there && change.path.ends_with(REGISTRY) && has_live_records(&change.path) {
+            inventory.staged_live_records.push(folder_of(&change.path).to_owned());
+        }
         if matches!(kind, FileKind::Transcript(_) | FileKind::Sidecar) {
             folders.insert(folder_of(&change.path).to_owned());
         }
@@ -75,6 +79,11 @@ pub fn staged(settings: &Settings) -> Result<Inventory> {
     inventory.data_dirs = real.map(|dir| dir.as_path().into()).collect();
     inventory.add_given_data_dir(settings);
     Ok(inventory.finish())
+}
+
+/// Only the hooks write a `host`.
+fn has_live_records(registry: &Path) -> bool {
+    Source::disk(registry).read_raw().is_ok_and(|bytes| memchr::memmem::find(&bytes, b"\"host\"").is_some())
 }
 
 fn add_relatives(inventory: &mut Inventory, classifier: &mut Classifier<'_>) {
@@ -145,6 +154,21 @@ fn changes<'a>(root: &Path, raw: &'a [u8]) -> impl Iterator<Item = DiffEntry<'a>
     })
 }
 
+/// The files that a sparse checkout keeps in the index alone, from entries such as `S 100644 <object> 0\t<path>`.
+fn left_out<'a>(root: &Path, listed: &'a [u8]) -> impl Iterator<Item = DiffEntry<'a>> {
+    git::fields(listed).filter_map(|entry| {
+        let (header, path) = entry.strip_prefix(b"S ")?.split_at(memchr::memchr(b'\t', entry)? - 2);
+        let mut header = header.split(|&byte| byte == b' ');
+        let (old_mode, old_object) = (header.next()?, header.next()?);
+        Some(DiffEntry {
+            path: root.join(git::path_of(&path[1..])),
+            old_mode,
+            new_mode: old_mode,
+            old_object,
+        })
+    })
+}
+
 /// The index's copy of each file of the run that may differ on disk.
 fn index_overlay(root: &Path, inventory: &Inventory, data_dirs: &[PathBuf]) -> Result<Overlay> {
     let files: FxHashSet<&Path> =
@@ -154,21 +178,42 @@ fn index_overlay(root: &Path, inventory: &Inventory, data_dirs: &[PathBuf]) -> R
     if specs.is_empty() {
         return Ok(Overlay::default());
     }
-    let raw = git::output(git::command(root).arg("diff-files").args(RAW).arg("--").args(specs))?;
+    let raw = git::output(git::command(root).arg("diff-files").args(RAW).arg("--").args(&specs))?;
+    let listed = git::output(git::command(root).args(["ls-files", "-z", "-t", "-s", "--"]).args(&specs))?;
     let is_data = |path: &Path| {
         let name = paths::name_of(path);
         folders.contains(folder_of(path))
             && (store::is_data_file(name) || store::is_loop_file(path) || hosts::is_session_file(name))
     };
     let differing: Vec<DiffEntry<'_>> = changes(root, &raw)
+        .chain(left_out(root, &listed))
         .filter(|change| change.old_mode.starts_with(b"100"))
         .filter(|change| files.contains(change.path.as_path()) || is_data(&change.path))
         .collect();
     if differing.is_empty() {
         return Ok(Overlay::default());
     }
-    let replaced =
+    let mut replaced =
         read_objects(root, &differing).map_err(|cause| GitFault::UnreadableIndex { cause: cause.into() })?;
+    // The index holds what a clean filter made of a file, so it goes back through the smudge filter.
+    let filtered = git::output(git::command(root).args([
+        "--no-literal-pathspecs",
+        "ls-files",
+        "-z",
+        "--",
+        ":(exclude,attr:!filter)",
+    ]))?;
+    let filtered: FxHashSet<PathBuf> =
+        git::fields(&filtered).map(|path| root.join(git::path_of(path))).collect();
+    for change in differing.iter().filter(|change| filtered.contains(&change.path)) {
+        if let Some(bytes) = replaced.get_mut(&change.path) {
+            let mut smudge = git::command(root);
+            smudge
+                .args(["cat-file", "--filters", "--path"])
+                .arg(paths::with_slashes(change.path.strip_prefix(root).unwrap_or(&change.path)));
+            *bytes = git::output(smudge.arg(git::path_of(change.old_object)))?.into();
+        }
+    }
     Ok(Overlay { replaced })
 }
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::classify::{self, FileKind, Surroundings};
 use super::content;
+use super::data_dir;
 use super::inventory::{Inventory, has_candidate};
 use super::project;
 use crate::base::parallel;
@@ -114,7 +115,11 @@ impl Walk<'_> {
                 return ControlFlow::Break(());
             }
             contents.entries += 1;
-            let kind = classify::kind(name, around);
+            let kind = if data_dir::is_puas_loop(folder, name) {
+                FileKind::Data
+            } else {
+                classify::kind(name, around)
+            };
             if file_type.is_dir() && kind != FileKind::Data {
                 let path = folder.join(name);
                 contents.folders.extend(self.enters(&path).then(|| (path, around.enter(name))));

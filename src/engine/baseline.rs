@@ -2,6 +2,7 @@
 
 use std::io::{self};
 use std::path::Path;
+use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -10,13 +11,23 @@ use crate::base::fingerprint::Fingerprint;
 use crate::base::{paths, shell};
 use crate::input::{self, Source};
 use crate::messages::{Action, AnyMessage, BaselineFault, Error, JsonFault, Result};
-use crate::model::{Finding, Outcome};
+use crate::model::{Finding, Outcome, Rule};
 use crate::sys::{atomic_write, links};
 
 const VERSION: u64 = 1;
 
 /// How many findings of each fingerprint are old.
-pub struct Baseline(FxHashMap<Fingerprint, usize>);
+pub struct Baseline {
+    counts: FxHashMap<Fingerprint, usize>,
+    folder: PathBuf,
+}
+
+/// Every damaged registry has the same fingerprint, so its path has to match too.
+fn key(fingerprint: Fingerprint, path: &str) -> Fingerprint {
+    let of_registry =
+        Fingerprint::new(&[Rule::MalformedRegistry.name().as_bytes(), Fingerprint::default().as_ref()]);
+    if fingerprint == of_registry { fingerprint.and(path) } else { fingerprint }
+}
 
 #[derive(Deserialize)]
 struct Versioned {
@@ -31,9 +42,11 @@ struct StoredBaseline {
 #[derive(Deserialize)]
 struct StoredEntry {
     fingerprint: String,
+    #[serde(default)]
+    path: String,
 }
 
-/// Only the fingerprint is read back. The rest is for whoever reviews the file.
+/// Only the fingerprint and the path are read back. The rest is for whoever reviews the file.
 #[derive(Serialize, PartialEq, Eq, PartialOrd, Ord)]
 struct BaselineEntry<'a> {
     path: String,
@@ -44,7 +57,7 @@ struct BaselineEntry<'a> {
 
 impl Baseline {
     pub fn read(path: &Path) -> Result<Self> {
-        let word = || shell::quote(&paths::show(path)).into_owned();
+        let word = || shell::word(&paths::show(path)).into_owned();
         let bytes = Source::disk(path).read_raw().map_err(|cause| match cause.kind() {
             io::ErrorKind::NotFound => Error::at(path, BaselineFault::Missing { word: word() }),
             _ => Error::io(Action::ReadBaseline, path, cause),
@@ -59,23 +72,27 @@ impl Baseline {
         }
         let StoredBaseline { findings } = serde_json::from_str(&text).map_err(invalid)?;
         let mut counts = FxHashMap::default();
-        for StoredEntry { fingerprint } in findings {
+        for StoredEntry { fingerprint, path } in findings {
             let unreadable = || damaged(BaselineFault::NotFingerprint { text: (&fingerprint).into() }.into());
-            *counts.entry(Fingerprint::parse(&fingerprint).ok_or_else(unreadable)?).or_default() += 1;
+            *counts
+                .entry(key(Fingerprint::parse(&fingerprint).ok_or_else(unreadable)?, &path))
+                .or_default() += 1;
         }
-        Ok(Self(counts))
+        let target = dunce::canonicalize(path).unwrap_or_else(|_| paths::resolve(path));
+        Ok(Self { counts, folder: paths::folder_of(&target).to_owned() })
+    }
+
+    /// Uses up the entry that holds the finding, if there is one.
+    pub fn take(&mut self, finding: &Finding) -> bool {
+        let path = BaselineEntry::new(finding, &self.folder).path;
+        let left = self.counts.get_mut(&key(finding.fingerprint, &path)).filter(|left| **left > 0);
+        left.map(|left| *left -= 1).is_some()
     }
 
     /// Removes the baselined findings. Each entry hides one finding, so a new copy of an old fault is still reported.
     pub fn hide(mut self, outcome: &mut Outcome) {
         let before = outcome.findings.len();
-        outcome.findings.retain(|finding| match self.0.get_mut(&finding.fingerprint) {
-            Some(left @ 1..) => {
-                *left -= 1;
-                false
-            }
-            _ => true,
-        });
+        outcome.findings.retain(|finding| !self.take(finding));
         outcome.baselined += before - outcome.findings.len();
     }
 }

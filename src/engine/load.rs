@@ -4,7 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use crate::discover::{FileGroup, Pairing};
+use crate::base::parallel;
+use crate::discover::{FileGroup, Inventory, Pairing, group_files};
+use crate::messages::Error;
 use crate::model::Settings;
 use crate::roster::Session;
 
@@ -60,4 +62,24 @@ impl SessionSource {
                 has_changed(&file.source.path) || has_changed(&file.source.path.with_extension("db-wal"))
             })
     }
+}
+
+/// Reads each selected session and keeps only what `keep` makes of it. The errors are of files that could not be read.
+pub fn map_sessions<T: Send>(
+    inventory: Inventory,
+    settings: &Settings,
+    keep: impl Fn(&Session) -> T + Sync + Send,
+) -> (Vec<T>, Vec<Error>) {
+    let (grouping, mut pairing) = (group_files(inventory.candidates), Pairing::new(settings));
+    let sources: Vec<SessionSource> =
+        grouping.groups.into_iter().map(|group| SessionSource::new(group, &mut pairing)).collect();
+    let read = |source: SessionSource| {
+        source
+            .session(settings)
+            .filter(|session| session.is_selected)
+            .map(|session| (keep(&session), session.transcript.problems))
+    };
+    let (kept, problems): (Vec<T>, Vec<Vec<Error>>) =
+        parallel::map(sources, 2, read).into_iter().flatten().unzip();
+    (kept, [inventory.problems, grouping.problems, problems.concat()].concat())
 }

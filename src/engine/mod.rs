@@ -7,6 +7,7 @@
 
 mod baseline;
 mod collect;
+mod commit_gate;
 mod fixing;
 mod leftovers;
 mod liveness;
@@ -20,6 +21,7 @@ mod single_session;
 pub use self::baseline::{Baseline, write_baseline};
 pub use self::leftovers::Leftovers;
 pub use self::liveness::{AgentStatus, agent_statuses, at_work_elsewhere, expired, reapable};
+pub use self::load::map_sessions;
 pub use self::options::{Fixing, Options};
 pub use self::run::run;
 pub use self::single_session::{check_session, read_session};

@@ -6,23 +6,37 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::collect::collect_findings;
+use super::commit_gate::is_excused;
 use super::fixing;
 use super::leftovers::Leftovers;
 use super::load::{LoadedSession, SessionSource};
 use super::options::{Fixing, Options};
 use super::session_set::SessionSet;
 use crate::base::{parallel, paths};
-use crate::discover::{FileGroup, Inventory, Pairing, group_files};
+use crate::discover::{self, FileGroup, Inventory, Pairing, group_files};
 use crate::input::Overlay;
-use crate::messages::{FileUse, SkipReason};
+use crate::messages::{FileUse, Note, SkipReason};
 use crate::model::{Outcome, Settings};
+use crate::roster::Context;
+use crate::rules::RuleFinding;
 use crate::store::{LogSpan, Parts, Snapshot};
 
 pub fn run(inventory: Inventory, settings: &Settings, options: Options<'_>) -> Outcome {
-    let Inventory { candidates, data_dirs, overlay, skipped, problems, is_partial, is_staged, paired_with } =
-        inventory;
+    let Inventory {
+        candidates,
+        data_dirs,
+        overlay,
+        skipped,
+        problems,
+        is_partial,
+        is_staged,
+        paired_with,
+        recent_sessions,
+        ..
+    } = inventory;
     let grouping = group_files(candidates);
     let mut outcome = Outcome { skipped: skipped.len(), problems, is_staged, ..Outcome::default() };
     outcome.problems.extend(grouping.problems);
@@ -46,6 +60,7 @@ pub fn run(inventory: Inventory, settings: &Settings, options: Options<'_>) -> O
     let leftovers = (!is_staged).then(|| Leftovers::new(paths::working_dir(), options.is_audit, settings));
     let run = Runner {
         leftovers,
+        recent_sessions,
         settings,
         options,
         overlay: &overlay,
@@ -79,6 +94,7 @@ fn gather<T: Send>(items: Vec<T>, work: impl Fn(T) -> Outcome + Sync + Send) -> 
 }
 
 struct Runner<'a> {
+    recent_sessions: FxHashSet<Arc<Path>>,
     leftovers: Option<Leftovers<'a>>,
     settings: &'a Settings,
     options: Options<'a>,
@@ -100,11 +116,18 @@ impl Runner<'_> {
         loaded
     }
 
+    fn collect(&self, outcome: &mut Outcome, context: &Context<'_>, mut found: Vec<RuleFinding>) {
+        found.retain(|found| {
+            !(self.recent_sessions.contains(&found.finding.location.path) && is_excused(context, found))
+        });
+        collect_findings(outcome, context, found, self.options);
+    }
+
     /// A session with no data directory is checked and dropped at once, which keeps memory low.
     fn alone(&self, source: SessionSource) -> Outcome {
         let mut outcome = Outcome::default();
         let set = SessionSet::new(vec![self.read(source)], false, self.settings, self.options, &mut outcome);
-        set.run_rules(None, |context, found| collect_findings(&mut outcome, context, found, self.options));
+        set.run_rules(None, |context, found| self.collect(&mut outcome, context, found));
         outcome
     }
 
@@ -131,9 +154,11 @@ impl Runner<'_> {
             if let Fixing::Diff { unsafe_too } = self.options.fixing {
                 outcome.diff = fixing::diff(context, &found, unsafe_too);
             }
-            collect_findings(&mut outcome, context, found, self.options);
+            self.collect(&mut outcome, context, found);
         });
         outcome.problems.append(&mut snapshot.problems);
+        let refusal = snapshot.state_files.first().and_then(|_| discover::git_refusal(dir));
+        outcome.notes.extend(refusal.map(|cause| Note::GitRefused { path: dir.into(), cause: cause.into() }));
         if self.options.lists_files {
             outcome.files.push((dir.clone(), FileUse::DataDirectory));
         }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::baseline::Baseline;
 use super::collect::is_open;
 use super::load::SessionSource;
 use crate::base::paths;
@@ -19,7 +20,7 @@ pub fn read_session(path: &Path, settings: &Settings, last_message: Option<&str>
     SessionSource::new(group, &mut Pairing::new(settings)).session_ending_in(last_message, settings)
 }
 
-/// Runs the rules on one session and its data directory, reading nothing more. Settled findings are left out.
+/// Runs the rules on one session and its data directory, reading nothing more. Settled and baselined findings are left out.
 pub fn check_session<T>(
     session: &Session,
     snapshot: Option<&Snapshot>,
@@ -28,6 +29,10 @@ pub fn check_session<T>(
 ) -> T {
     let context = Context::join(std::slice::from_ref(session), snapshot, settings);
     let mut found = rules::check_all(&context);
-    found.retain(|found| is_open(&context, found));
+    // A baseline that cannot be read is for `check` to report.
+    let mut baseline = settings.baseline.as_deref().and_then(|path| Baseline::read(path).ok());
+    found.retain(|found| {
+        is_open(&context, found) && !baseline.as_mut().is_some_and(|baseline| baseline.take(&found.finding))
+    });
     conclude(&context, found)
 }

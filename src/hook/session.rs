@@ -110,7 +110,7 @@ fn audit(hook: &HookContext, session: &Session) -> Reply {
     let report = HookMessage::SessionEnded {
         faults: Count(faults.len(), Noun::Fault),
         lines: faults.iter().take(MAX_REPORTED).map(line).collect(),
-        word: text::escape_controls(&shell::quote(&path)).into_owned(),
+        word: text::escape_controls(&shell::word(&path)).into_owned(),
     };
     Reply::Audit(report.to_string())
 }

@@ -22,6 +22,7 @@ pub use self::files::is_session_file;
 pub use self::hooks::{HookCommand, HookEvent, HookKind, InstallScope, OR_EMPTY_REPLY, Reply, SettingsFile};
 pub use self::host::{HookHost, Host};
 pub use self::scope::Scope;
+
 use crate::json::Json;
 
 pub static HOSTS: &[&dyn Host] = &[

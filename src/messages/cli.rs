@@ -15,6 +15,12 @@ messages! {
         DemoIntro => "A team of agents left five faults in a small project. `teardown check` finds them:"
             | "一个 agent 团队在小项目里留下了五处违规。`teardown check` 能找出它们：",
         Progress => "Reading sessions" | "正在读取会话",
+        Exported { written: Count, unchanged: usize, folder: ShownPath } =>
+            "Wrote {written} to {folder}. Unchanged: {unchanged}."
+            | "已把 {written}写入 {folder}。没有变化的：{unchanged} 个。",
+        PasteTranscriptOnWindows =>
+            "Reading a transcript from standard input: paste it, then end the input (Ctrl-Z, Enter)."
+            | "正在从标准输入读取会话记录：粘贴后请结束输入（Ctrl-Z，回车）。",
     }
 
     /// The parts of `--help` that name the hosts.

@@ -44,6 +44,9 @@ messages! {
             | "应为单个值，实际是 {found}",
         NotString { found: &'static str } => "expected a string, found {found}"
             | "应为字符串，实际是 {found}",
+        Switch { text: String } =>
+            "`{text}` is neither true nor false"
+            | "`{text}` 既不是 true 也不是 false",
     }
 
     pub enum GlobFault {

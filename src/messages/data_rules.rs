@@ -66,9 +66,9 @@ messages! {
         Register => "register it, so that it can be reaped if it is forgotten"
             | "请注册它，这样被遗忘时才能回收",
         CleanUpAfterSignal => "follow each signal with its cleanup" | "每条信号之后都要清理",
-        RepairOrBaseline => "only the log is ever mended; repair this line by hand, or accept it with"
+        RepairOrBaseline => "only the log is ever edited; fix this line by hand, or accept it with"
             | "只有日志会被自动修复；请手动修改这一行，或用下面的命令接受它",
-        RepairLog => "mend the log with" | "用下面的命令修复日志",
+        RepairLog => "fix the log with" | "用下面的命令修复日志",
         WriteIsoTime => "write the time as ISO 8601" | "请把时间写成 ISO 8601 格式",
         LogForm => "a teardown is logged as" | "释放的日志应写成",
         MakeLogWritable => "make it a regular file that you may write to; until then nothing is reclaimed"

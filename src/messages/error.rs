@@ -97,6 +97,9 @@ messages! {
             | "JSON 参数里的 `agent_id` 不一致：{id}",
         FieldsBadTime { time: Name } => "the JSON argument has a dispatch time that cannot be read: {time}"
             | "JSON 参数里的派发时间无法识别：{time}",
+        UnknownWord { word: String } =>
+            "`{word}` is no command, file or folder; `teardown --help` lists the commands"
+            | "`{word}` 既不是命令，也不是文件或目录；`teardown --help` 会列出全部命令",
     }
 
     pub enum GitFault {

@@ -144,6 +144,19 @@ const TRANSLATIONS: &[(&str, &str)] = &[
     ("Skip the files and folders that match", "跳过匹配的文件和目录"),
     ("Show only agents in these states, with their ancestors", "只显示这些状态的 agent 及其上级"),
     ("Show only agents and sessions that have findings", "只显示有问题的 agent 和会话"),
+    (
+        "Also check this project's agent sessions since the last commit",
+        "同时检查本项目自上次提交以来的 agent 会话",
+    ),
+    (
+        "Write sessions as event lines with no prose, which can be committed and checked in CI",
+        "把会话导出为不含正文的事件行，可以提交并在 CI 中检查",
+    ),
+    ("The folder to write to", "写入的目录"),
+    (
+        "Transcripts and folders [default: the sessions that `audit` finds]",
+        "会话记录和目录 [默认：`audit` 找到的会话]",
+    ),
 ];
 
 pub fn chinese_help(english: &str) -> Option<&'static str> {

@@ -86,7 +86,7 @@ messages! {
     /// What `--verbose` says of a file.
     pub enum FileUse {
         Read { format: FormatName } => "{format}" | "{format}",
-        Skipped { reason: SkipReason } => "passed over: {reason}" | "已跳过：{reason}",
+        Skipped { reason: SkipReason } => "skipped: {reason}" | "已跳过：{reason}",
         DataDirectory => "data directory" | "数据目录",
     }
 

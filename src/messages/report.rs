@@ -19,11 +19,14 @@ messages! {
         NoEvents { path: ShownPath } => "{path} gave no events: it has no dispatch, acceptance or signal"
             | "{path} 里没有事件：没有派发、验收或信号",
         UnknownRecord { path: ShownPath, kind: Name } =>
-            "{path} has records of an unknown type, such as `{kind}`, which were passed over"
+            "{path} has records of an unknown type, such as `{kind}`, which were skipped"
             | "{path} 里有未知类型的记录（如 `{kind}`），已跳过",
         OtherJsonl { path: ShownPath } =>
             "{path} is JSONL of no known format, so it was checked only for malformed lines"
             | "{path} 是未知格式的 JSONL，只检查了损坏的行",
+        GitRefused { path: ShownPath, cause: AnyMessage } =>
+            "the state files in {path} may be older than they look, because {cause}"
+            | "{path} 里的状态文件可能比看起来更旧，因为 {cause}",
     }
 
     /// The word that opens a line.
@@ -56,6 +59,9 @@ messages! {
         RuleIndexFooter => "`teardown explain RULE` prints a rule's page."
             | "用 `teardown explain 规则名` 查看规则的说明。",
         NoFindingsIn { read: ClosingText } => "no findings in {read}" | "{read}中没有问题",
+        LeftOut { number: usize, limit: usize } =>
+            "{number} findings are left out, since GitHub takes at most {limit}"
+            | "GitHub 最多接受 {limit} 条结果，另有 {number} 个问题没有列出",
     }
 
     /// The sentences that close a report.
@@ -92,7 +98,7 @@ messages! {
             "Nothing to check: found no transcript and no data directory.{skipped} Name a transcript, or add some \
              with --include 'notes/*.md'. For your {hosts} sessions, run `teardown audit`."
             | "没有可检查的内容：没有找到会话记录或数据目录。{skipped}请指定会话记录，或用 --include 'notes/*.md' 添加。要检查你的 {hosts} 会话，请运行 `teardown audit`。",
-        Skipped { files: Count } => " Passed over {files}, which --verbose lists."
+        Skipped { files: Count } => " Skipped {files}, which --verbose lists."
             | "跳过了 {files}，可用 --verbose 查看。",
     }
 
@@ -239,6 +245,7 @@ impl Note {
             Self::OtherJsonl { .. } => 3,
             Self::GuessedEncoding { .. } => 4,
             Self::UnknownRecord { .. } => 5,
+            Self::GitRefused { .. } => 6,
         }
     }
 }

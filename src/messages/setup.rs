@@ -42,13 +42,28 @@ messages! {
             | "原有的钩子已移到 {file}，仍然不可执行。",
         NeedsPath => "Every repository that uses this hook needs `teardown` on PATH."
             | "使用这个钩子的每个仓库都需要 `teardown` 在 PATH 里。",
+        RunByPreCommit =>
+            "pre-commit runs teardown already, so no second check was added."
+            | "pre-commit 已经在运行 teardown，所以没有再加一次检查。",
+        SeesNothingYet =>
+            "The hook has nothing to check yet: this project has no transcript, data directory or agent session."
+            | "钩子暂时没有可检查的内容：本项目没有会话记录、数据目录或 agent 会话。",
+        SeesNoSessions =>
+            "The hook has nothing to check: it does not read agent sessions. Set `sessions = true` in teardown.toml."
+            | "钩子没有可检查的内容：它不读取 agent 会话。请在 teardown.toml 里设置 `sessions = true`。",
+        Ignore { registry: String, state: String } =>
+            "Live records hold a home path and a pid, and go stale in CI. Add `{registry}` and `{state}` to .gitignore, and untrack them with `git rm --cached`."
+            | "运行中的记录含有主目录路径和进程号，到了 CI 里就会过期。请把 `{registry}` 和 `{state}` 加入 .gitignore，并用 `git rm --cached` 取消跟踪。",
+        MergeLog { line: String } =>
+            "So that two branches do not conflict in the log, add `{line}` to .gitattributes."
+            | "为避免两个分支在日志上冲突，请把 `{line}` 加入 .gitattributes。",
     }
 
     pub enum SetupFault {
         HooksPathNotFolder => "git looks for hooks there (core.hooksPath), and it is not a folder"
             | "git 会在那里找钩子（core.hooksPath），但它不是目录",
         UnclosedBlock { start: &'static str, end: &'static str } =>
-            "`{start}` has no `{end}` after it; mend or remove it"
+            "`{start}` has no `{end}` after it; fix or remove it"
             | "`{start}` 后面没有 `{end}`；请修正或删除",
         EarlierHookExists => "the present hook would be moved here; move this one away first"
             | "现有的钩子需要移到这里；请先把这个文件移走",
@@ -73,6 +88,9 @@ messages! {
             | "{path} 不存在或不可执行",
         OtherProgram { path: ShownPath } => "{path} does not answer `--version` as this program does"
             | "{path} 对 `--version` 的回答与本程序不同",
+        GeneratedByHusky =>
+            "husky rewrites this file; add the line `teardown check --staged --sessions` to .husky/pre-commit instead"
+            | "husky 会重写这个文件；请改为在 .husky/pre-commit 里加一行 `teardown check --staged --sessions`",
     }
 
     /// The first column of `doctor`.
@@ -127,7 +145,7 @@ messages! {
             "{dir}: the registry cannot be used: {cause}; `teardown check` shows the fix"
             | "{dir}：注册表不可用：{cause}；`teardown check` 会给出修复方法",
         Transcripts { expected: Count, others: Count, skipped: Count } =>
-            "`check` finds {expected} by folder or name, looks into {others}, and passes over {skipped}"
+            "`check` finds {expected} by folder or name, looks into {others}, and skips {skipped}"
             | "`check` 按目录或文件名找到 {expected}，还会查看 {others}，跳过 {skipped}",
         Sessions { files: Count, folders: List<ShownPath> } => "`audit` finds {files} of this project in {folders}"
             | "`audit` 在 {folders} 找到本项目的 {files}",

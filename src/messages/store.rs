@@ -19,7 +19,7 @@ messages! {
             "this folder is outside the project and holds other files, so the hooks do not write to it; \
              if it is meant as the data directory, create an empty `teardown.jsonl` in it"
             | "这个目录在项目之外，而且存有其他文件，钩子不会向它写入；如果它确实是数据目录，请在里面建一个空的 `teardown.jsonl`",
-        RejectedNotFile => "it is not a regular file, so the log is not mended"
+        RejectedNotFile => "it is not a regular file, so the log is not fixed"
             | "不是普通文件，所以没有修复日志",
         RegistryDamaged { line: u32, cause: AnyMessage } =>
             "it is damaged at line {line}: {cause}; \

@@ -72,6 +72,7 @@ pub enum EventKind {
     Review(Box<Review>),
     /// An acceptance that the format states outright, with no words to interpret.
     Accepted(AgentRef),
+    Rejected(AgentRef),
     /// Words that announce a rotation. They count if the P10 said them, which `is_certain` says is known.
     Rotation {
         outgoing: Option<String>,

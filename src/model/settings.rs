@@ -29,9 +29,13 @@ pub struct Settings {
     pub config_path: Option<PathBuf>,
     pub include: Globs,
     pub exclude: Globs,
+    /// Those of `--exclude` alone, which also apply to the hosts' own folders.
+    pub history_exclude: Globs,
     /// The configured baseline.
     pub baseline: Option<PathBuf>,
     pub hook_mode: HookMode,
+    /// Whether `check --staged` also reads the hosts' sessions, where the configuration says.
+    pub sessions: Option<bool>,
 }
 
 /// What an agent hook does about a breach.
@@ -62,8 +66,10 @@ impl Settings {
             config_path: None,
             include: Globs::default(),
             exclude: Globs::default(),
+            history_exclude: Globs::default(),
             baseline: None,
             hook_mode: HookMode::Block,
+            sessions: None,
         }
     }
 

@@ -34,6 +34,8 @@ pub struct Transcript {
     pub last_timestamp: Option<Time>,
     /// The format says that the session is over.
     pub has_ended: bool,
+    /// When the root's last turn began, if its records end in the middle of it.
+    pub open_turn: Option<Time>,
     /// In order and without repeats. An agent's dispatch comes before its other events.
     pub events: Vec<Event>,
     pub unlinked_agents: Vec<UnlinkedAgent>,
@@ -75,6 +77,7 @@ impl Transcript {
             started: None,
             last_timestamp: None,
             has_ended: false,
+            open_turn: None,
             events: Vec::new(),
             unlinked_agents: Vec::new(),
             damaged: Vec::new(),

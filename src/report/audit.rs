@@ -126,7 +126,7 @@ fn write_totals(
             AuditText::Working {
                 agent: (&agent.name).into(),
                 session: session.title(report),
-                host: session.summary.format.clone(),
+                host: session.summary.format,
             }
             .to_string()
         })
@@ -169,7 +169,7 @@ fn write_next_steps(
     let mut steps = Vec::new();
     if let Some(worst) = worst {
         let path = paths::show(&worst.summary.path);
-        steps.push((NextStep::SeeWorst, format!("teardown check {}", shell::quote(&path))));
+        steps.push((NextStep::SeeWorst, format!("teardown check {}", shell::word(&path))));
     }
     if let Some(rule) = commonest {
         steps.push((NextStep::Learn, format!("teardown explain {}", rule.name())));

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::finding_text::{plain_text, severity_name};
+use super::finding_text::{path_and_line, plain_text, severity_name};
 use crate::base::paths;
 use crate::base::text::escape_controls;
 use crate::model::Outcome;
@@ -14,7 +14,9 @@ pub fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
         if let Some(line) = location.line {
             write!(out, ",line={line},col={}", location.column)?;
         }
-        writeln!(out, ",title=teardown ({})::{}", finding.rule.name(), data(&plain_text(finding)))?;
+        // GitHub keeps ten annotations, and its log shows only the text of the others.
+        let text = format!("{}: {}", path_and_line(location), plain_text(finding));
+        writeln!(out, ",title=teardown ({})::{}", finding.rule.name(), data(&text))?;
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ use super::options::Report;
 use super::sessions;
 use super::spending::Spending;
 use crate::base::location::Location;
-use crate::base::paths;
+use crate::base::{paths, text};
 use crate::messages::Result;
 use crate::model::{Finding, Related, Severity};
 
@@ -23,10 +23,24 @@ impl<T> Serialize for Each<'_, T> {
     }
 }
 
+/// Relies on the serializer, which never splits a character between two writes.
+struct Escaping<W>(W);
+
+impl<W: Write> Write for Escaping<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write_all(text::escape_json_controls(&String::from_utf8_lossy(bytes)).as_bytes())?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
 pub fn write_document(document: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     // JSON is written in tiny pieces, which are cheaper to gather without a dynamic call for each.
     let mut out = io::BufWriter::new(out);
-    serde_json::to_writer_pretty(&mut out, document)?;
+    serde_json::to_writer_pretty(Escaping(&mut out), document)?;
     writeln!(out)?;
     out.flush()
 }

@@ -1,5 +1,7 @@
 //! `sarif`: SARIF 2.1.0, with what GitHub code scanning needs.
 
+use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -10,10 +12,12 @@ use serde_json::{Value, json};
 use super::json::{Each, write_document};
 use crate::base::location::Location;
 use crate::base::paths;
-use crate::messages::Error;
+use crate::messages::{Error, ReportText};
 use crate::model::{Finding, Outcome, Rule};
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
+/// GitHub refuses a file with more.
+const MAX_RESULTS: usize = 25_000;
 const NOT_IN_A_PATH: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
@@ -37,14 +41,22 @@ struct SarifRun<'a> {
 pub fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
     let driver =
         json!({"name": "teardown", "version": env!("CARGO_PKG_VERSION"), "rules": Each(Rule::ALL, rule)});
+    let mut kept = Cow::from(&outcome.findings[..]);
+    let mut notifications: Vec<Value> = outcome.problems.iter().map(notification).collect();
+    if kept.len() > MAX_RESULTS {
+        let text = ReportText::LeftOut { number: kept.len() - MAX_RESULTS, limit: MAX_RESULTS }.to_string();
+        notifications.push(json!({"level": "warning", "message": message(&text)}));
+        kept.to_mut().sort_by_key(|finding| Reverse(finding.severity));
+        kept.to_mut().truncate(MAX_RESULTS);
+    }
     let run = SarifRun {
         tool: json!({"driver": driver}),
         invocations: json!([{
             "executionSuccessful": outcome.problems.is_empty(),
-            "toolExecutionNotifications": Each(&outcome.problems, notification),
+            "toolExecutionNotifications": notifications,
         }]),
         column_kind: "unicodeCodePoints",
-        results: Each(&outcome.findings, result),
+        results: Each(&kept, result),
     };
     write_document(&SarifLog { schema: SCHEMA, version: "2.1.0", runs: [run] }, out)
 }
@@ -75,8 +87,7 @@ fn result(finding: &Finding) -> Value {
         "locations": [{"physicalLocation": location(&finding.location)}],
         "relatedLocations": related.collect::<Value>(),
         "fingerprints": {"teardown/v1": finding.fingerprint},
-        // The one key by which GitHub tells an old alert from a new one.
-        "partialFingerprints": {"primaryLocationLineHash": finding.fingerprint},
+        "partialFingerprints": {"teardown/v1": finding.fingerprint},
     })
 }
 

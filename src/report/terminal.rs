@@ -102,6 +102,6 @@ mod tests {
     fn chinese_wraps_by_its_width_and_a_path_stays_whole() {
         let terminal = Terminal { has_color: false, width: Some(21) };
         let wrapped = terminal.paragraph("> ", "已通过验收，但一直没有释放，见 notes/first-day/chat.md");
-        assert_eq!(wrapped, "> 已通过验收，但一直\n  没有释放，见\n  notes/first-day/chat.md");
+        assert_eq!(wrapped, "> 已通过验收，但\n  一直没有释放，见\n  notes/first-day/chat.md");
     }
 }

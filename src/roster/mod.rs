@@ -8,6 +8,7 @@ mod builder;
 mod clues;
 mod context;
 mod expiry;
+mod export;
 mod join;
 mod logged;
 mod rank;

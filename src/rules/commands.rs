@@ -1,6 +1,6 @@
 //! The commands that findings suggest.
 
-use crate::base::{paths, shell, text};
+use crate::base::{paths, shell};
 use crate::roster::{Context, TrackedAgent};
 
 /// A registry command that acts on this project's data directory when it is run from here.
@@ -11,7 +11,7 @@ pub fn registry_command(context: &Context<'_>, name: &str, arguments: &[&str]) -
     words.extend(dir.iter().flat_map(|dir| ["--data-dir", dir]));
     words.extend(arguments.iter().any(|argument| argument.starts_with('-')).then_some("--"));
     words.extend(arguments);
-    let quoted = words.iter().map(|word| shell::quote(&text::escape_controls(word)).into_owned());
+    let quoted = words.iter().map(|word| shell::word(word).into_owned());
     quoted.collect::<Vec<_>>().join(" ")
 }
 

@@ -3,7 +3,7 @@
 use super::rule_finding::RuleFinding;
 use crate::base::fingerprint::Fingerprint;
 use crate::base::location::Location;
-use crate::base::{paths, shell, text};
+use crate::base::{paths, shell};
 use crate::messages::{
     Elapsed, FixSummary, LeakAdvice, LeakFinding, Risk, Title, WorktreeHead, WorktreeState,
 };
@@ -62,7 +62,7 @@ fn message(agent: Title, worktree: &Worktree) -> LeakFinding {
 }
 
 fn with_remedy(finding: RuleFinding, worktree: &Worktree, risk: Option<Risk>) -> RuleFinding {
-    let path = shell::quote(&text::escape_controls(&paths::show(&worktree.path))).into_owned();
+    let path = shell::word(&paths::show(&worktree.path)).into_owned();
     // Commits on no branch are as easily lost as unsaved files.
     if worktree.has_unsaved_work || (worktree.ahead > 0 && worktree.branch.is_none()) {
         return finding.help(LeakAdvice::LookAtWorktree).exact(format!("git -C {path} status"));

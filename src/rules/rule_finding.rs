@@ -8,8 +8,8 @@ use crate::model::{Edit, Finding, Fix, HelpLine, Related, Rule};
 use crate::roster::{Agent, Session, TrackedId};
 use crate::store::{RegistryRecord, StateFile};
 
-/// More related locations than this would hide the finding itself.
-const MAX_RELATED: usize = 6;
+/// Keeps a finding small where thousands of agents are involved. The terminal shows fewer, and counts the rest.
+const MAX_RELATED: usize = 100;
 
 #[derive(Debug)]
 pub struct RuleFinding {

@@ -1,6 +1,7 @@
-//! The pre-commit hook. A shell script that is already there gains a marked block. Any other hook is moved
+//! The hooks that git runs before a commit and before a merge commit. A shell script that is already there gains a marked block. Any other hook is moved
 //! aside and called.
 
+use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -9,15 +10,22 @@ use memchr::memmem;
 use super::done::Done;
 use super::{file, program};
 use crate::base::paths;
+use crate::base::time::Clock;
+use crate::config::{self, Flags};
+use crate::discover;
 use crate::messages::{AnyMessage, Error, GitFault, Result, SetupFault, SetupMessage};
+use crate::model::Settings;
 use crate::sys::git;
+use crate::transcript::Provenance;
 
 const SCRIPT: &str = include_str!("../../hooks/pre-commit");
 const SHEBANG: &str = "#!/bin/sh\n";
 const START: &str = "# >>> teardown";
 const END: &str = "# <<< teardown\n";
+const SESSIONS_FLAG: &str = " --sessions";
 const FALLBACK: &str = "installed_at=";
-const EARLIER: &str = "pre-commit.before-teardown";
+const PRE_COMMIT: &str = "pre-commit";
+const PRE_MERGE: &str = "pre-merge-commit";
 const CALL_EARLIER: &str = r#"earlier="$(dirname "$0")/pre-commit.before-teardown"
 if [ -x "$earlier" ]; then exec "$earlier" "$@"; fi
 "#;
@@ -30,17 +38,25 @@ pub struct GitHook {
 impl GitHook {
     /// Git says where it is, so `core.hooksPath` and linked worktrees are honoured.
     pub fn find() -> Result<Self> {
+        Self::named(PRE_COMMIT)
+    }
+
+    fn named(name: &str) -> Result<Self> {
         let folder = git::locate(paths::working_dir(), &["--git-path", "hooks"])
             .map_err(|cause| GitFault::HookNeedsRepository { cause: cause.into() })?;
         if folder.exists() && !folder.is_dir() {
             return Err(Error::at(&folder, SetupFault::HooksPathNotFolder));
         }
-        let path = folder.join("pre-commit");
+        let path = folder.join(name);
         Ok(Self { bytes: file::read(&path)?, path })
     }
 
     pub fn is_installed(&self) -> bool {
         self.bytes.as_deref().is_some_and(|bytes| memmem::find(bytes, START.as_bytes()).is_some())
+    }
+
+    pub fn reads_sessions(&self) -> bool {
+        self.bytes.as_deref().is_some_and(|bytes| memmem::find(bytes, SESSIONS_FLAG.as_bytes()).is_some())
     }
 
     /// Why it would not run the check.
@@ -78,13 +94,66 @@ impl GitHook {
     }
 
     fn earlier(&self) -> PathBuf {
-        self.path.with_file_name(EARLIER)
+        self.path.with_added_extension("before-teardown")
+    }
+
+    fn call_earlier(&self) -> String {
+        CALL_EARLIER.replace(PRE_COMMIT, &paths::file_name(&self.path))
+    }
+
+    /// Whether the hook is that of the `pre-commit` tool, and its configuration runs this program already.
+    fn is_run_by_manager(&self) -> bool {
+        let config =
+            fs::read_to_string(discover::project_of(paths::working_dir()).join(".pre-commit-config.yaml"));
+        let is_theirs =
+            self.bytes.as_deref().is_some_and(|bytes| memmem::find(bytes, b"pre-commit.com").is_some());
+        is_theirs
+            && config.is_ok_and(|config| config.lines().any(|line| line.trim_end().ends_with("id: teardown")))
     }
 }
 
 pub fn install() -> Result<Done> {
     let hook = GitHook::find()?;
+    if paths::folder_of(&hook.path).ends_with(".husky/_") {
+        return Err(Error::at(&hook.path, SetupFault::GeneratedByHusky));
+    }
+    if hook.is_run_by_manager() && !hook.is_installed() {
+        return Ok(Done {
+            file: hook.path,
+            is_changed: false,
+            notes: vec![SetupMessage::RunByPreCommit.into()],
+        });
+    }
+    let settings = config::load(&Flags::default(), paths::working_dir())
+        .unwrap_or_else(|_| Settings::new(Clock::new(None)));
+    let reads_sessions = settings.sessions != Some(false);
+    let needs_path = (!hook.is_private()).then(|| SetupMessage::NeedsPath.into());
+    let mut done = add_block(hook, reads_sessions)?;
+    let of_merges = add_block(GitHook::named(PRE_MERGE)?, reads_sessions)?;
+    done.is_changed |= of_merges.is_changed;
+    done.notes
+        .extend(of_merges.notes.into_iter().chain(needs_path).chain(why_blind(&settings, reads_sessions)));
+    Ok(done)
+}
+
+/// Says so where the hook would pass every commit for lack of anything to check.
+pub fn why_blind(settings: &Settings, reads_sessions: bool) -> Option<AnyMessage> {
+    let has_files = discover::named_paths(&[], settings).is_ok_and(|found| {
+        !found.data_dirs.is_empty()
+            || found.candidates.iter().any(|file| file.provenance == Provenance::Expected)
+    });
+    let has_sessions =
+        || discover::history(false, None, settings).is_ok_and(|(found, _)| !found.candidates.is_empty());
+    match reads_sessions {
+        _ if has_files => None,
+        true => (!has_sessions()).then(|| SetupMessage::SeesNothingYet.into()),
+        false => Some(SetupMessage::SeesNoSessions.into()),
+    }
+}
+
+fn add_block(hook: GitHook, reads_sessions: bool) -> Result<Done> {
     let (block, mut notes) = (hook.block()?, Vec::new());
+    let block = if reads_sessions { block } else { block.replace(SESSIONS_FLAG, "") };
     let is_live = file::is_executable(&hook.path);
     let old = hook.bytes.as_deref().unwrap_or_default();
     // The block goes first, since a script may end in `exec` or `exit`.
@@ -105,7 +174,7 @@ pub fn install() -> Result<Done> {
                 SetupMessage::EarlierHookOff { file }
             };
             notes.push(note.into());
-            [SHEBANG, &block, CALL_EARLIER].concat().into()
+            [SHEBANG, &block, &hook.call_earlier()].concat().into()
         }
     };
     let is_changed = new != old || !is_live;
@@ -113,18 +182,20 @@ pub fn install() -> Result<Done> {
         file::write(&hook.path, &new)?;
         file::make_executable(&hook.path)?;
     }
-    if !hook.is_private() {
-        notes.push(SetupMessage::NeedsPath.into());
-    }
+
     Ok(Done { file: hook.path, is_changed, notes })
 }
 
 pub fn uninstall() -> Result<Done> {
-    let hook = GitHook::find()?;
+    remove_block(GitHook::named(PRE_MERGE)?)?;
+    remove_block(GitHook::find()?)
+}
+
+fn remove_block(hook: GitHook) -> Result<Done> {
     let (span, old) = (hook.block_span()?, hook.bytes.as_deref().unwrap_or_default());
     if let Some(span) = span.clone() {
         let rest = [&old[..span.start], &old[span.end..]].concat();
-        let only_calls_earlier = rest == [SHEBANG, CALL_EARLIER].concat().as_bytes();
+        let only_calls_earlier = rest == [SHEBANG, &hook.call_earlier()].concat().as_bytes();
         if only_calls_earlier && hook.earlier().symlink_metadata().is_ok() {
             file::rename(&hook.earlier(), &hook.path)?;
         } else if only_calls_earlier || rest == SHEBANG.as_bytes() {

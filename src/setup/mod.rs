@@ -10,10 +10,14 @@ mod hook_command;
 mod hook_settings;
 mod host_hooks;
 mod program;
+mod tracking;
 
 pub use self::doctor::examine;
 pub use self::done::Done;
+pub use self::tracking::tracking_advice;
 
+use crate::base::paths;
+use crate::config::{self, Flags};
 use crate::hosts::{self, HookHost, InstallScope};
 use crate::messages::{Result, UsageFault};
 
@@ -25,7 +29,14 @@ pub enum Target {
 
 impl Target {
     pub fn install(self, scope: InstallScope) -> Result<Done> {
-        self.host(scope)?.map_or_else(git_hook::install, |host| host_hooks::install(host, scope))
+        let Some(host) = self.host(scope)? else { return git_hook::install() };
+        let mut done = host_hooks::install(host, scope)?;
+        done.notes.extend(
+            config::load(&Flags::default(), paths::working_dir())
+                .iter()
+                .flat_map(tracking::hooks_tracking_advice),
+        );
+        Ok(done)
     }
 
     pub fn uninstall(self, scope: InstallScope) -> Result<Done> {

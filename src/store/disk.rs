@@ -58,10 +58,10 @@ fn may_create_in(folder: &Path) -> io::Result<()> {
     Ok(rustix::fs::access(folder, rustix::fs::Access::WRITE_OK)?)
 }
 
-/// Windows has no access check, so assume that the folder is writable.
+/// Windows has no access check, so this makes a file that is deleted as it closes.
 #[cfg(not(unix))]
-fn may_create_in(_: &Path) -> io::Result<()> {
-    Ok(())
+fn may_create_in(folder: &Path) -> io::Result<()> {
+    tempfile::tempfile_in(folder).map(drop)
 }
 
 /// The first of `<path>.bak`, `<path>.bak.2`, … that does not exist.

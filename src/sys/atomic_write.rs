@@ -29,7 +29,15 @@ impl PendingWrite {
     }
 
     pub fn commit(self) -> io::Result<()> {
-        fs::rename(&self.temporary, &self.target)?;
+        // Windows refuses while any program has the target open, as editors and virus scanners do for a moment.
+        let mut retries = if cfg!(windows) { 50 } else { 0 };
+        while let Err(cause) = fs::rename(&self.temporary, &self.target) {
+            if retries == 0 || cause.kind() != io::ErrorKind::PermissionDenied {
+                return Err(cause);
+            }
+            retries -= 1;
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
         sync_folder_of(&self.target);
         Ok(())
     }

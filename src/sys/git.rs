@@ -25,7 +25,7 @@ pub fn command(folder: &Path) -> Command {
 /// As `command`, for a checkout that may not be the one whose git hook is running.
 pub fn elsewhere(folder: &Path) -> Command {
     let mut git = command(folder);
-    for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
+    for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"] {
         git.env_remove(variable);
     }
     git

@@ -51,8 +51,10 @@ fn attempt(dir: &Path) -> io::Result<Option<File>> {
         .custom_flags(FILE_FLAG_DELETE_ON_CLOSE | FILE_FLAG_OPEN_REPARSE_POINT);
     match options.open(dir.join(".teardown.lock")) {
         Ok(file) => Ok(Some(file)),
-        Err(cause) if matches!(cause.raw_os_error(), Some(ERROR_ACCESS_DENIED | ERROR_SHARING_VIOLATION)) => {
-            Ok(None)
+        Err(cause) if cause.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => Ok(None),
+        // An unwritable folder denies access too, and then denies it for any name.
+        Err(cause) if cause.raw_os_error() == Some(ERROR_ACCESS_DENIED) => {
+            tempfile::tempfile_in(dir).map(|_| None)
         }
         Err(cause) => Err(cause),
     }

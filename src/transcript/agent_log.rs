@@ -81,6 +81,8 @@ pub struct AgentLog {
     pub phase: Phase,
 
     pub started: Option<Time>,
+    /// When it was last given something to do.
+    pub prompted: Option<Time>,
     pub last: LineTime,
     pub tokens: Option<u64>,
     pub worktree: Option<PathBuf>,
@@ -107,6 +109,7 @@ impl AgentLog {
             phase: Phase::Working,
 
             started: None,
+            prompted: None,
             last: LineTime::default(),
             tokens: None,
             worktree: None,
@@ -230,6 +233,7 @@ impl AgentLog {
 
     /// The agent is given something new to do.
     pub fn resume(&mut self, at: &Origin<'_>) {
+        self.prompted = at.time;
         match std::mem::replace(&mut self.phase, Phase::Working) {
             Phase::Working | Phase::Failed => return,
             Phase::Idle(since) => self.push_own(since, EventKind::Returned(OWN)),

@@ -9,7 +9,7 @@ use std::collections::{BinaryHeap, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::agent_log::{AgentLog, OWN, call_text};
+use super::agent_log::{AgentLog, OWN, Phase, call_text};
 use super::link::link;
 use super::marker_events::Origin;
 use crate::base::fingerprint::Fingerprint;
@@ -38,6 +38,10 @@ pub fn merge_files(parts: Vec<ParsedFile>) -> Transcript {
     transcript.session_ids.retain(|id| !id.is_empty() && seen.insert(id.clone()));
     transcript.started = logs.iter().filter_map(|log| log.started).min();
     transcript.last_timestamp = logs.iter().filter_map(|log| log.last.time).max();
+    let latest_root = logs.iter().filter(|log| log.is_root()).max_by_key(|log| log.last.time);
+    transcript.open_turn = latest_root
+        .filter(|root| matches!(root.phase, Phase::Working))
+        .and_then(|root| root.prompted.or(root.started));
     link(&mut logs);
     if !logs.iter().any(AgentLog::is_root) {
         let root = synthetic_root(&mut logs, &transcript);

@@ -93,3 +93,31 @@ fn each_budget_is_raised_once_at_the_dispatch_that_crosses_it() {
     project.check(&["--max-agents", "2"]).finds(&[("agent-budget", LEAD, 8)]);
     project.check(&["--max-dispatches", "2"]).finds(&[("agent-budget", LEAD, 6)]);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn audit_finds_a_teammates_process_once_its_leads_is_gone() {
+    let project = Project::new();
+    project.file("../home/.claude/projects/p/s.jsonl", lines(&spawns(5, "docs")));
+    let id = format!("docs@{}", std::process::id());
+    let mut pane = project.command("sh");
+    let mut pane = pane
+        .args(["-c", "read line", "--agent-id", &id])
+        .stdin(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
+    let audit = |lead: u32| {
+        let team = json!({"leadSessionId": "s", "leadProcess": {"pid": lead}, "members": [{"agentId": id, "name": "docs"}]});
+        project
+            .file("../home/.claude/teams/shop/config.json", team.to_string())
+            .at_now(&["audit", "--all"])
+            .stdout
+    };
+    let (beside_lead, alone) = (audit(std::process::id()), audit(4_194_304));
+    drop(pane.stdin.take());
+    pane.wait().unwrap();
+    assert!(
+        !beside_lead.contains("unclosed-agent") && alone.contains(&format!("process {}", pane.id())),
+        "{alone}"
+    );
+}

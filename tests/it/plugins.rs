@@ -43,7 +43,7 @@ fn what_another_project_has_at_work_is_spared() {
 
 #[test]
 fn a_loop_is_stale_only_if_its_session_is_idle_too() {
-    let (project, file) = (Project::new(), "../home/.claude/pua/loop-0a1b2c3d.md");
+    let (project, file) = (Project::new(), "../home/.claude/pua/loop-shop.md");
     project
         .aged(file, 180, "---\nactive: true\nsession_id: s\n---\n")
         .file(ELSEWHERE, lines(&[says(2, "Still on it.")]));

@@ -50,7 +50,7 @@ fn the_commands_work_in_order_on_a_faulty_project() {
         assert!(!project.run(&args).exits(status).stdout.is_empty(), "{command}");
         ran += 1;
     }
-    assert_eq!(ran, 12);
+    assert_eq!(ran, 13);
     assert!(project.read("timeline.html").contains("Find dead code"));
     assert!(project.read("teardown.sarif").contains("missing-release"));
 }

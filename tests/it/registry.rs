@@ -88,7 +88,7 @@ fn a_new_record_looks_like_its_neighbours_and_leaves_no_trace() {
     let layouts = [
         (
             "[{\"id\":\"a\",\"spawn_time\":1781524000}]",
-            ",{\"id\":\"b\",\"spawn_time\":\"2026-06-15T12:00:00+00:00\"}]",
+            ",{\"id\":\"b\",\"spawn_time\":\"2026-06-15T12:00:00+00:00\",\"registered_at\":\"2026-06-15T12:00:00+00:00\"}]",
         ),
         (
             "\u{feff}{\r\n\t\"agents\": [\r\n\t\t{ \"agent\": \"a\", \"n\": 1.50 }\r\n\t],\r\n\t\"z\": \"\\u4e2d\"\r\n}",

@@ -78,7 +78,7 @@ fn a_clean_run_says_what_it_read() {
 fn nothing_to_check_is_said_and_can_fail() {
     let project = Project::new();
     project.file("notes/a.md", UNRELEASED);
-    project.at_now(&[]).exits(0).prints("Passed over 1 text file").prints("--include");
+    project.at_now(&[]).exits(0).prints("Skipped 1 text file").prints("--include");
     project.check(&[]).exits(0).lists(&[]).complains("Nothing to check");
     project.at_now(&["--require-input"]).exits(2).complains("--require-input");
     project.at_now(&["--require-input", "--include", "notes/*.md"]).exits(1);

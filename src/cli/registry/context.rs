@@ -4,8 +4,8 @@ use std::io::IsTerminal;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::base::paths;
 use crate::base::time::Clock;
+use crate::base::{paths, text};
 use crate::cli::console;
 use crate::cli::exit::Exit;
 use crate::config::{self, RegistryFlags};
@@ -112,7 +112,7 @@ impl RegistryContext {
                 .chain([for_people()])
                 .collect(),
         };
-        console::print(&output)?;
+        console::print(&text::escape_json_controls(&output))?;
         Ok(Exit::Clean)
     }
 }

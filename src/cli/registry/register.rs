@@ -55,7 +55,12 @@ fn parse(text: &str, id: &str, zone: &Zone) -> Result<Fields> {
     if !own_id.raw().is_empty() && own_id.non_blank().as_deref() != Some(id) {
         return refusal(UsageFault::FieldsOtherId { id: shown(own_id) });
     }
-    let time = if time.exists() { time } else { object.get("registered_at") };
+    // A key that is there and null would hide the time that is added.
+    let time = if time.exists() {
+        time
+    } else {
+        object.get_many(TIME_KEYS).into_iter().find(|null| !null.raw().is_empty()).unwrap_or(time)
+    };
     if !time.raw().is_empty() && time.non_blank().and_then(|written| zone.parse(&written)).is_none() {
         return refusal(UsageFault::FieldsBadTime { time: shown(time) });
     }

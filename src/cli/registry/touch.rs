@@ -25,7 +25,7 @@ pub fn run(Args { id, context }: Args) -> Result<Exit> {
         let (record, state_file) =
             (builder.records_of(&id).last().copied(), AgentIndex::new(snapshot).state_file(&id));
         if record.is_none() && state_file.is_none() {
-            let word = shell::quote(&id).into_owned();
+            let word = shell::word(&id).into_owned();
             return Err(UsageFault::NotRegistered { id: (&id).into(), word }.into());
         }
         if let Some(path) = state_file.map(|file| &snapshot.state_files[file].path) {

@@ -26,7 +26,8 @@ pub fn orphans(session_ids: &[String]) -> Vec<OrphanProcess> {
 }
 
 fn is_gone(lead: Json<'_>) -> bool {
-    let [pid, started, space] = lead.get_many(["pid", "procStart", "pidSpace"]).map(Json::text);
+    let [pid, started, space] =
+        lead.get_many(["pid", "procStart", "pidSpace"]).map(|value| value.non_blank().unwrap_or_default());
     // A pid means nothing outside its namespace.
     let is_here =
         process::own_namespace().is_none_or(|own| space.is_empty() || space.contains(&format!("[{own}]")));

@@ -178,6 +178,9 @@ impl SessionBuilder<'_> {
                     self.session.incidents.push(Incident::TeamBelowLead { site, agent: speaker });
                 }
             }
+            EventKind::Rejected(who) => self.about(&who, speaker, &site, |builder, agent, site| {
+                builder.step(agent, StepKind::Rejected, site);
+            }),
             EventKind::Clue(clue) => match clue.subject().cloned() {
                 Some(who) => self.about(&who, speaker, &site, |builder, agent, site| {
                     builder.session.add_clue(agent, *clue, site.clone())

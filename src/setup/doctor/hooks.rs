@@ -9,7 +9,8 @@ use crate::base::paths;
 use crate::discover;
 use crate::hosts::{HookHost, InstallScope};
 use crate::messages::{AnyMessage, DoctorMessage, Health, List, Name, SetupFault, ShownPath};
-use crate::setup::git_hook::GitHook;
+use crate::model::Settings;
+use crate::setup::git_hook::{self, GitHook};
 use crate::setup::hook_settings::HookSettings;
 use crate::setup::{hook_command, host_hooks, program};
 
@@ -140,4 +141,12 @@ fn of_plugin(file: ShownPath) -> (Health, AnyMessage) {
         Some(fault) => (Health::Broken, DoctorMessage::BrokenPlugin { file, fault }.into()),
         None => (Health::Good, DoctorMessage::Plugin { file }.into()),
     }
+}
+
+pub fn blindness_of_git(settings: &Settings) -> Option<(Health, AnyMessage)> {
+    let hook = GitHook::find().ok().filter(GitHook::is_installed)?;
+    Some((
+        Health::Doubtful,
+        git_hook::why_blind(settings, hook.reads_sessions() || settings.sessions == Some(true))?,
+    ))
 }

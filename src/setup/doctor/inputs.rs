@@ -8,6 +8,7 @@ use crate::discover;
 use crate::input::Overlay;
 use crate::messages::{AnyMessage, Count, DoctorMessage, Elapsed, Health, List, Noun, Optional, ShownPath};
 use crate::model::{HookMode, Settings};
+use crate::setup::tracking::hooks_tracking_advice;
 use crate::store::{Parts, Snapshot};
 use crate::transcript::Provenance;
 
@@ -37,7 +38,11 @@ pub fn data_directory(settings: &Settings) -> Vec<(Health, AnyMessage)> {
     };
     let plugins =
         discover::plugin_dirs(settings, paths::working_dir()).into_iter().filter(|dir| *dir != for_commands);
-    own.into_iter().chain(plugins.flat_map(|dir| describe(&dir, settings, Optional(None)))).collect()
+    let advice = hooks_tracking_advice(settings).into_iter().map(|advice| (Health::Doubtful, advice));
+    own.into_iter()
+        .chain(advice)
+        .chain(plugins.flat_map(|dir| describe(&dir, settings, Optional(None))))
+        .collect()
 }
 
 fn describe(path: &Path, settings: &Settings, hooks: Optional<AnyMessage>) -> Vec<(Health, AnyMessage)> {

@@ -27,7 +27,7 @@ pub fn examine(flags: &Flags) -> Vec<Diagnosis> {
         (Topic::DataDirectory, inputs::data_directory(&settings)),
         (Topic::Transcripts, inputs::transcripts(&settings)),
         (Topic::Sessions, vec![inputs::sessions(&settings)]),
-        (Topic::GitHook, vec![hooks::of_git()]),
+        (Topic::GitHook, [hooks::of_git()].into_iter().chain(hooks::blindness_of_git(&settings)).collect()),
     ];
     let of_hosts = hosts::with_hooks().map(|host| {
         (

@@ -62,6 +62,10 @@ impl RegistryStyle {
         let id_key = if ID_KEYS.into_iter().any(has) { "agent_id" } else { self.id_key };
         let time_key = if TIME_KEYS[1..].iter().copied().any(has) { "registered_at" } else { self.time_key };
         let mut record = Fields::default().text(id_key, id).time(time_key, *time);
+        // `harness-engine.py` reads no other key.
+        if time_key != "registered_at" {
+            record = record.time("registered_at", *time);
+        }
         record.0.retain(|(key, _)| fields.get(key).is_none());
         record.0.extend(fields.0.iter().cloned());
         record.write(&self.record)

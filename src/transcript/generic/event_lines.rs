@@ -14,6 +14,10 @@ enum Verb {
     Return,
     Accept,
     Rotate,
+    Reject,
+    Instruct,
+    Resume,
+    Stop,
     Signal(SignalKind),
 }
 
@@ -25,6 +29,10 @@ fn verb_of(record: Json<'_>) -> Option<Verb> {
             "activity" | "heartbeat" => Verb::Activity,
             "return" | "returned" => Verb::Return,
             "accept" | "accepted" => Verb::Accept,
+            "reject" | "rejected" => Verb::Reject,
+            "instruct" | "instructed" => Verb::Instruct,
+            "resume" | "resumed" => Verb::Resume,
+            "stop" | "stopped" => Verb::Stop,
             "rotate" | "rotated" => Verb::Rotate,
             "teardown" | "torndown" | "toredown" | "teardowned" => Verb::Signal(SignalKind::Teardown),
             "reassign" | "reassigned" => Verb::Signal(SignalKind::Reassign),
@@ -35,7 +43,10 @@ fn verb_of(record: Json<'_>) -> Option<Verb> {
 }
 
 pub fn recognises(record: Json<'_>) -> bool {
-    verb_of(record).is_some() && record.first_of(["agent", "agent_id", "to", "target"]).exists()
+    // Other programs' logs have such words too.
+    verb_of(record)
+        .is_some_and(|verb| !matches!(verb, Verb::Reject | Verb::Instruct | Verb::Resume | Verb::Stop))
+        && record.first_of(["agent", "agent_id", "to", "target"]).exists()
 }
 
 /// A list, or a string with commas.
@@ -93,11 +104,19 @@ pub fn take(record: Json<'_>, at: &Origin<'_>, buffer: &mut EventBuffer<'_>) {
                 Verb::Dispatch => EventKind::Dispatch(Box::new(Dispatch {
                     name: name.clone(),
                     is_background: is_yes(record.first_of(["background", "run_in_background"])),
-                    evidence: Evidence::Full,
+                    evidence: if record.get("records_return").is_false() {
+                        Evidence::None
+                    } else {
+                        Evidence::Full
+                    },
                     ..Dispatch::default()
                 })),
                 Verb::Return => EventKind::Returned(AgentRef::Named(name.clone())),
                 Verb::Accept => EventKind::Accepted(AgentRef::Named(name.clone())),
+                Verb::Reject => EventKind::Rejected(AgentRef::Named(name.clone())),
+                Verb::Instruct => EventKind::Message { to: AgentRef::Named(name.clone()), is_work: true },
+                Verb::Resume => EventKind::Resumed(AgentRef::Id(name.clone())),
+                Verb::Stop => EventKind::Stopped(AgentRef::Id(name.clone())),
                 Verb::Rotate => EventKind::Rotation { outgoing: Some(name.clone()), is_certain: true },
                 Verb::Activity | Verb::Signal(_) => {
                     buffer.see(&name, at);

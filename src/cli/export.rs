@@ -1,0 +1,75 @@
+//! `teardown export`.
+
+use std::fs;
+use std::path::PathBuf;
+
+use super::console;
+use super::exit::Exit;
+use super::history::HistoryArgs;
+use crate::base::fingerprint::Fingerprint;
+use crate::base::paths;
+use crate::base::text::printable;
+use crate::config::Flags;
+use crate::messages::{Action, CliText, Count, Error, InputFault, Noun, Result};
+use crate::roster::Session;
+use crate::sys::atomic_write;
+use crate::{discover, engine};
+
+/// Marks the files that are this command's to replace.
+const SUFFIX: &str = ".export.jsonl";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Transcripts and folders [default: the sessions that `audit` finds]
+    #[arg(value_name = "PATH", conflicts_with_all = ["all", "since"])]
+    paths: Vec<PathBuf>,
+    /// The folder to write to
+    #[arg(short, long, value_name = "DIR", default_value = "transcripts")]
+    output: PathBuf,
+    #[command(flatten)]
+    history: HistoryArgs,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let settings = args.history.settings(&Flags::default())?;
+    let mut inventory = match args.paths.is_empty() {
+        true => args.history.find(&settings)?.0,
+        false => discover::named_paths(&args.paths, &settings)?,
+    };
+    inventory.candidates.retain(|file| !paths::file_name(&file.source.path).ends_with(SUFFIX));
+    let (exports, problems) =
+        engine::map_sessions(inventory, &settings, |session| (file_name(session), session.event_lines()));
+    let (mut written, mut unchanged) = (0, 0);
+    for (name, lines) in exports.iter().filter(|(_, lines)| !lines.is_empty()) {
+        let path = paths::resolve(&args.output).join(name);
+        if path.is_symlink() {
+            return Err(Error::at(&path, InputFault::NotRegularFile));
+        }
+        // Git may have changed the line ends.
+        if fs::read_to_string(&path).is_ok_and(|old| old.lines().eq(lines.lines())) {
+            unchanged += 1;
+            continue;
+        }
+        atomic_write::replace(&path, lines.as_bytes())
+            .map_err(|cause| Error::io(Action::Write, &path, cause))?;
+        written += 1;
+    }
+    console::print(&printable(CliText::Exported {
+        written: Count(written, Noun::Session),
+        unchanged,
+        folder: (&args.output).into(),
+    }))?;
+    problems.iter().for_each(console::print_error);
+    Ok(if problems.is_empty() { Exit::Clean } else { Exit::Error })
+}
+
+fn file_name(session: &Session) -> String {
+    let day = session
+        .transcript
+        .started
+        .map(|started| started.strftime("%Y-%m-%d-").to_string())
+        .unwrap_or_default();
+    let id = Fingerprint::from_texts(&[session.transcript.session_ids.first().unwrap_or(&session.key)])
+        .to_string();
+    format!("{day}{}{SUFFIX}", &id[..12])
+}

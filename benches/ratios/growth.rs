@@ -11,7 +11,7 @@ use crate::measure::{Bench, Faults, NOW, print_ratio, side_by_side};
 /// Lays out an input of some size, and says what is wrong in it.
 type Shape = fn(&Path, usize, u64) -> Result<Faults>;
 
-const SHAPES: [(&str, usize, Shape); 7] = [
+const SHAPES: [(&str, usize, Shape); 13] = [
     ("One 1 GB file", 1000, one_file),
     ("100,000 small sessions", 100_000, small_sessions),
     ("10,000 agents in one session", 10_000, many_agents),
@@ -19,6 +19,12 @@ const SHAPES: [(&str, usize, Shape); 7] = [
     (FIXED, 100_000, stale_registry),
     ("A log of 1,000,000 lines", 1_000_000, long_log),
     ("100,000 findings", 100_000, many_findings),
+    ("20,000 dispatches, each then all passed", 20_000, all_passed),
+    ("20,000 dispatches, each then a glob for all", 20_000, glob_for_all),
+    ("20,000 globs, each for one agent", 20_000, glob_for_one),
+    ("20,000 lines of a bare P8", 20_000, bare_speakers),
+    ("20,000 rotations", 20_000, rotations),
+    ("10,000 sessions and records of one name", 10_000, namesakes),
 ];
 const FIXED: &str = "100,000 records, all fixed";
 const DAY: &str = "2026-06-15T08:00:00Z";
@@ -56,7 +62,7 @@ pub fn measure(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
-fn write_lines(path: &Path, lines: impl Iterator<Item = String>) -> Result<()> {
+pub fn write_lines(path: &Path, lines: impl Iterator<Item = String>) -> Result<()> {
     path.parent().map(fs::create_dir_all).transpose()?;
     let mut file = BufWriter::new(File::create(path)?);
     for line in lines {
@@ -125,4 +131,57 @@ fn many_findings(folder: &Path, findings: usize, _: u64) -> Result<Faults> {
         (0..findings).map(|number| format!("[P9-验收] P8-task{number} 通过")),
     )?;
     only("missing-release", findings)
+}
+
+/// A transcript in which each round dispatches a P8, and goes on with `rest`.
+fn rounds(folder: &Path, count: usize, rest: impl Fn(usize) -> String) -> Result<()> {
+    let round = |number| format!("dispatch_task(agent_id=\"p8-task{number}\")\n{}", rest(number));
+    write_lines(&folder.join("transcripts/day.md"), (0..count).map(round))
+}
+
+fn all_passed(folder: &Path, count: usize, _: u64) -> Result<Faults> {
+    rounds(folder, count, |_| "[P9-验收] 全部通过".to_owned())?;
+    only("missing-release", count)
+}
+
+fn glob_for_all(folder: &Path, count: usize, _: u64) -> Result<Faults> {
+    rounds(folder, count, |number| format!("[REASSIGN] p8-* | next_task: T-{number}"))?;
+    Ok(Faults::new())
+}
+
+fn glob_for_one(folder: &Path, count: usize, _: u64) -> Result<Faults> {
+    rounds(folder, count, |number| {
+        format!(
+            "dispatch_task(agent_id=\"p8-batch{number}-a\")\n[TEARDOWN] p8-batch{number}-* | reason: done"
+        )
+    })?;
+    Ok(Faults::new())
+}
+
+fn bare_speakers(folder: &Path, count: usize, _: u64) -> Result<Faults> {
+    rounds(folder, count, |_| "P8: [P8-COMPLETION] done".to_owned())?;
+    Ok(Faults::new())
+}
+
+fn rotations(folder: &Path, count: usize, _: u64) -> Result<Faults> {
+    let rotation = |number| {
+        let lead = format!("p9-lead{number}");
+        let team = format!(
+            "dispatch_task(agent_id=\"{lead}\")\n{lead}: dispatch_task(agent_id=\"p8-task{number}\")"
+        );
+        format!("{team}\n[TEARDOWN] {lead} | reason: p9_rotation")
+    };
+    write_lines(&folder.join("transcripts/day.md"), (0..count).map(rotation))?;
+    only("uncascaded-rotation", count)
+}
+
+fn namesakes(folder: &Path, count: usize, _: u64) -> Result<Faults> {
+    let dispatch = format!(r#"{{"event":"dispatch","agent":"p8-worker","ts":"{NOW}"}}"#);
+    for number in 0..count {
+        write_lines(&folder.join(format!("transcripts/{number}.jsonl")), [dispatch.clone()].into_iter())?;
+    }
+    let record = |number| format!(r#"{{"agent_id":"a{number}","name":"p8-worker","dispatch_time":"{NOW}"}}"#);
+    let records: Vec<_> = (0..count).map(record).collect();
+    write_lines(&folder.join("data/active-agents.json"), [format!("[{}]", records.join(","))].into_iter())?;
+    Ok(Faults::new())
 }

@@ -65,7 +65,7 @@ fn run(args: &Args) -> Result<()> {
         match part {
             Part::Speed => throughput::speed(&bench, args)?,
             Part::Memory => throughput::memory(&bench)?,
-            Part::Hooks => moments::hooks(&bench)?,
+            Part::Hooks => moments::hooks(&bench).and_then(|()| moments::hooks_with_long_log(&bench))?,
             Part::Staged => moments::staged(&bench)?,
             Part::Growth => growth::measure(&bench)?,
         }

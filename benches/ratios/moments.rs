@@ -8,6 +8,7 @@ use serde_json::json;
 
 use crate::Result;
 use crate::corpus::{Corpus, MB};
+use crate::growth::write_lines;
 use crate::measure::{Bench, Faults, print_ratio, run, side_by_side};
 
 const AGENTS: usize = 100;
@@ -59,6 +60,45 @@ pub fn hooks(bench: &Bench) -> Result<()> {
             "| The `{event}` hook, a 100 MB session | {:.1} ms | the host's 1 s | {:.2} | well under 1 |",
             cost.seconds * 1e3,
             cost.seconds
+        );
+    }
+    Ok(())
+}
+
+/// The hooks that write, beside years of history and beside none.
+pub fn hooks_with_long_log(bench: &Bench) -> Result<()> {
+    let (long, empty, sessions) =
+        (bench.folder("long-log")?, bench.folder("empty-log")?, bench.folder("log-sessions")?);
+    let session = Corpus::new(bench.seed).session(&sessions.0, 0, 1, 0)?;
+    let line = |number| format!(r#"{{"agent":"a{number}","reason":"returned","ts":"2020-01-01T00:00:00Z"}}"#);
+    for (project, lines) in [(&long.0, 500_000), (&empty.0, 0)] {
+        git(bench, project, &["init", "--quiet"])?;
+        write_lines(&project.join("data/teardown.jsonl"), (0..lines).map(line))?;
+        fs::write(project.join("data/active-agents.json"), "[]")?;
+    }
+    let hook = |event: &str, project: &Path| -> Result<Command> {
+        let payload = json!({
+            "hook_event_name": event, "session_id": session, "cwd": project,
+            "agent_id": (event != "Stop").then_some("b1"),
+            "transcript_path": sessions.0.join(format!("{session}.jsonl")),
+        });
+        fs::write(sessions.0.join("payload"), payload.to_string())?;
+        let mut command = bench.teardown(&["hook", "claude"], project);
+        command.stdin(File::open(sessions.0.join("payload"))?);
+        Ok(command)
+    };
+    // The hook before it runs untimed, so that each round has something to write.
+    for (before, event) in
+        [("SubagentStop", "SubagentStart"), ("SubagentStart", "SubagentStop"), ("SubagentStop", "Stop")]
+    {
+        let timed = |project: &Path| run(&mut hook(before, project)?).and_then(|_| hook(event, project));
+        let [with_log, without] = side_by_side(31, [&|| timed(&long.0), &|| timed(&empty.0)])?;
+        print_ratio(
+            &format!("`{event}`, a log of 500,000 lines"),
+            with_log,
+            "an empty log",
+            without,
+            "2 or less",
         );
     }
     Ok(())

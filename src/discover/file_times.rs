@@ -16,6 +16,9 @@ use crate::sys::{git, listing};
 /// Longer than git takes to write a file that it has made.
 const CHECKOUT_TIME: Duration = Duration::from_secs(2);
 
+/// Git compares whole folders for each commit, so a history costs its length times the number of files.
+const MAX_COMMITS: usize = 1000;
+
 /// Each file's mtime, but for one that git tracks unchanged, no later than its last commit.
 pub fn file_times(paths: &[&Path]) -> Vec<Option<Time>> {
     let mut times = vec![None; paths.len()];
@@ -75,6 +78,7 @@ fn commit_times(root: &Path, files: &[&Path]) -> Option<FxHashMap<PathBuf, Time>
 }
 
 /// Reads the history from the newest commit, and only as far back as it must.
+/// A file that is older than `MAX_COMMITS` takes the time at which the reading stopped.
 fn last_commits(
     root: &Path,
     specs: &[&Path],
@@ -85,7 +89,7 @@ fn last_commits(
     log.args(["-c", "log.follow=false", "log", "--format=/%ct", "-z", "--name-only", "-c", "--root"]);
     log.args(["--no-renames", "--no-show-signature", "--no-color", "--"]).args(specs);
     let mut log = log.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
-    let (mut times, mut commit) = (FxHashMap::default(), None);
+    let (mut times, mut commit, mut commits) = (FxHashMap::default(), None, 0);
     for field in BufReader::new(log.stdout.take()?).split(0).map_while(Result::ok) {
         let field = field.strip_prefix(b"\n").unwrap_or(&field);
         if let Some(seconds) = field.strip_prefix(b"/") {
@@ -94,6 +98,11 @@ fn last_commits(
                 .parse()
                 .ok()
                 .and_then(|at| Time::from_second(at).ok());
+            commits += 1;
+            if commits > MAX_COMMITS {
+                times.extend(unseen.iter().filter_map(|name| Some((root.join(git::path_of(name)), commit?))));
+                break;
+            }
         } else if unseen.remove(field) {
             times.extend(commit.map(|commit| (root.join(git::path_of(field)), commit)));
             if unseen.is_empty() {

@@ -27,6 +27,18 @@ messages! {
         EventsByLine { limit: usize, line: u32 } =>
             "it has more than {limit} events by line {line}, which is the limit"
             | "到第 {line} 行时，事件数已超过 {limit} 的上限",
+        Agents { limit: usize } => "it has more than {limit} agents, which is the limit"
+            | "agent 超过了 {limit} 个的上限",
+        Steps { limit: usize } => "its agents take more than {limit} steps, which is the limit"
+            | "各 agent 的步骤合计超过了 {limit} 步的上限",
+        Comparisons { limit: usize } => "finding whom its markers mean takes more than {limit} comparisons, which is the limit"
+            | "确定标记所指的 agent 所需的比较超过了 {limit} 次的上限",
+        MarkerLength { limit: usize } => "a marker is longer than {limit} bytes, which is the limit"
+            | "有一个标记超过了 {limit} 字节的上限",
+        MarkerRows { limit: usize } => "a marker has more than {limit} rows, which is the limit"
+            | "有一个标记超过了 {limit} 行的上限",
+        LineSignals { limit: usize } => "a line has more than {limit} signals, which is the limit"
+            | "有一行的信号超过了 {limit} 个的上限",
         InvalidDocument { line: usize, cause: JsonFault } => "it is not valid JSON at line {line}: {cause}"
             | "第 {line} 行不是有效的 JSON：{cause}",
         DamagedArchive { kind: &'static str, cause: AnyMessage } => "the {kind} archive is damaged ({cause})"
@@ -94,5 +106,21 @@ messages! {
     pub enum Quoted {
         ToolResult => "tool result" | "工具结果",
         ToolResultsSoFar => "tool results so far" | "至今的工具结果",
+    }
+}
+
+impl InputFault {
+    /// Whether a limit is what stopped the reading.
+    pub fn is_limit(cause: &std::io::Error) -> bool {
+        matches!(
+            cause.get_ref().and_then(|cause| cause.downcast_ref()),
+            Some(
+                Self::LineTooLong
+                    | Self::LineValues { .. }
+                    | Self::DamagedLines { .. }
+                    | Self::Events { .. }
+                    | Self::ArchiveTooLarge { .. }
+            )
+        )
     }
 }

@@ -27,6 +27,8 @@ messages! {
             | "第 {line} 行已损坏：{cause}；`teardown check --fix --unsafe-fixes` 可以抢救内容并保留备份",
         RegistryValues { limit: usize } => "it has more than {limit} values, which is the limit"
             | "值的数量超过了 {limit} 的上限",
+        RegistryRecords { limit: usize } => "it has more than {limit} records, which is the limit"
+            | "记录超过了 {limit} 条的上限",
         NoAgentList => "it holds no list of `agents`" | "里面没有 `agents` 列表",
     }
 

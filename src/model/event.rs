@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::base::fingerprint::Fingerprint;
 use crate::base::location::Location;
 use crate::base::time::Time;
+use crate::messages::InputFault;
 use crate::protocol::{Assignment, Briefing, Narration, Request, Review, Signal, Succession};
 
 #[derive(Debug, Clone)]
@@ -90,6 +91,8 @@ pub enum EventKind {
     Hibernate,
     /// The speaker created a team of agents.
     TeamCreated,
+    /// A marker that could not be read to its end.
+    PastLimit(Box<InputFault>),
     /// The user's.
     Request(Request),
     /// The user's `/pua:p9`.

@@ -46,6 +46,8 @@ pub struct Transcript {
     /// Its file holds other sessions too.
     pub shares_file: bool,
     pub problems: Vec<Error>,
+    /// It is past a limit. A part may lack the signal that answers an acceptance, so none of it is judged.
+    pub is_refused: bool,
 }
 
 /// An agent that has records but no dispatch. It gives no finding, but its activity keeps its registry record alive.
@@ -84,6 +86,7 @@ impl Transcript {
             unknown_record: None,
             shares_file: false,
             problems: Vec::new(),
+            is_refused: false,
         }
     }
 }

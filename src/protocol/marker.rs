@@ -8,6 +8,7 @@ use super::narration::Narration;
 use super::review::Review;
 use super::rotation::Succession;
 use super::signal::Signal;
+use crate::messages::InputFault;
 
 #[derive(Debug, Clone)]
 pub enum Marker {
@@ -30,6 +31,8 @@ pub enum Marker {
     },
     /// A call of the team tool, written as text.
     TeamCreated,
+    /// The marker before this one was cut short, and the rest of it names agents.
+    PastLimit(InputFault),
     Dispatch(WrittenDispatch),
     /// A report that its agent signs. A completion is its last.
     Report {

@@ -23,7 +23,7 @@ pub struct Ruling {
     pub span: Range<usize>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Outcome {
     Accepted,
     Rejected,
@@ -50,7 +50,7 @@ impl From<Option<Verdict>> for Outcome {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Subject {
     Named(String),
     Everyone { except: Vec<String> },

@@ -1,5 +1,6 @@
 //! Finds the markers in an agent's words, a line at a time.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use super::line::{Line, Tag, is_in_code};
@@ -13,10 +14,16 @@ use super::signal::{self, Signal, SignalKind};
 use super::vocabulary::Vocabulary;
 use super::words::Protocol;
 use super::{assignment, dispatch, name};
+use crate::messages::InputFault;
 
-/// No marker is longer than this. Reading only so far keeps a line of megabytes cheap.
-const MAX_MARKER: usize = 8 << 10;
-const MAX_ROWS: usize = 2000;
+/// A line with no tag of ours is read only this far, which keeps one of megabytes cheap.
+const MAX_PROSE: usize = 8 << 10;
+/// A tagged marker that names agents past one of these is refused, since its first part alone could mislead.
+const MAX_MARKER: usize = 64 << 10;
+const MAX_ROWS: usize = 10_000;
+const MAX_SIGNALS: usize = 10_000;
+/// A signal has only a few fields to put on lines of their own.
+const MAX_FIELD_LINES: u32 = 32;
 /// More blank lines than this end a list.
 pub const MAX_GAP: u64 = 3;
 
@@ -26,6 +33,8 @@ pub struct Scanner<'p, C> {
     /// A marker that the next lines may add to.
     open: Option<Open<C>>,
     found: Vec<Found<C>>,
+    /// A place in the present line, in bytes and in characters, from which to count on.
+    counted: Cell<(usize, usize)>,
 }
 
 struct Open<C> {
@@ -41,7 +50,13 @@ struct Open<C> {
 
 impl<'p, C: Clone> Scanner<'p, C> {
     pub fn new(protocol: &'p Protocol) -> Self {
-        Self { words: protocol.words(), quotation: Quotation::default(), open: None, found: Vec::new() }
+        Self {
+            words: protocol.words(),
+            quotation: Quotation::default(),
+            open: None,
+            found: Vec::new(),
+            counted: Cell::default(),
+        }
     }
 
     pub fn is_in_fence(&self) -> bool {
@@ -76,6 +91,7 @@ impl<'p, C: Clone> Scanner<'p, C> {
             return self.close();
         }
         self.quotation.before_line(line);
+        self.counted.take();
         if self.extend_open(context, line) {
             return;
         }
@@ -89,7 +105,21 @@ impl<'p, C: Clone> Scanner<'p, C> {
     fn read(&mut self, context: &C, line: &Line<'_>) {
         let signals = self.signals_in(line);
         let end = signals.first().map_or(line.plain.len(), |(_, span)| span.start);
-        let end = line.plain.floor_char_boundary(end.min(line.body + MAX_MARKER));
+        let is_tagged = line.tag().is_some_and(|tag| opening::is_ours(&tag, self.words));
+        let (whole, most) = (end, if is_tagged { MAX_MARKER } else { MAX_PROSE });
+        let end = line.plain.floor_char_boundary(end.min(line.body + most));
+        let starts = signals.iter().skip(1).map(|(_, span)| span.start).chain([line.plain.len()]);
+        let mut unread = signals.iter().map(|(_, span)| span).zip(starts);
+        let is_cut =
+            |span: &Range<usize>| line.plain.ceil_char_boundary(span.end + 1) > span.start + MAX_MARKER;
+        if signals.len() > MAX_SIGNALS {
+            return self.refuse(context, line, InputFault::LineSignals { limit: MAX_SIGNALS });
+        }
+        if (is_tagged && names_an_agent(&line.plain[end..whole]))
+            || unread.any(|(span, next)| is_cut(span) && names_an_agent(&line.plain[span.end..next]))
+        {
+            return self.refuse(context, line, InputFault::MarkerLength { limit: MAX_MARKER });
+        }
         if let Some(body) = line.plain.get(line.body..end).filter(|body| !body.is_empty()) {
             for marker in Opening::new(line, end, self.quotation.is_introduced(), self.words).markers() {
                 let found = self.locate(context, line, line.body..line.body + body.trim_end().len(), marker);
@@ -107,6 +137,11 @@ impl<'p, C: Clone> Scanner<'p, C> {
         }
     }
 
+    fn refuse(&mut self, context: &C, line: &Line<'_>, limit: InputFault) {
+        self.close();
+        self.found.push(self.locate(context, line, 0..0, Marker::PastLimit(limit)));
+    }
+
     fn open(&mut self, found: Found<C>, fields: String) {
         self.close();
         self.open = Some(Open { found, lines_since: 0, fields, gap: 0, signals: Vec::new() });
@@ -120,9 +155,13 @@ impl<'p, C: Clone> Scanner<'p, C> {
     }
 
     fn locate(&self, context: &C, line: &Line<'_>, span: Range<usize>, marker: Marker) -> Found<C> {
-        let from = if span.start > MAX_MARKER { line.text.floor_char_boundary(span.start - 256) } else { 0 };
+        let from = if span.start > MAX_PROSE { line.text.floor_char_boundary(span.start - 256) } else { 0 };
         let text = line.text[from..line.text.ceil_char_boundary(span.end + 256)].to_owned();
-        let (offset, span) = (line.text[..from].chars().count(), span.start - from..span.end - from);
+        let (bytes, characters) =
+            Some(self.counted.get()).filter(|(bytes, _)| *bytes <= from).unwrap_or_default();
+        let (offset, span) =
+            (characters + line.text[bytes..from].chars().count(), span.start - from..span.end - from);
+        self.counted.set((from, offset));
         Found { context: context.clone(), text, offset, span, is_fenced: self.quotation.is_example(), marker }
     }
 
@@ -132,19 +171,25 @@ impl<'p, C: Clone> Scanner<'p, C> {
         let tags = memchr::memchr_iter(b'[', plain.as_bytes()).filter_map(|at| Tag::at(plain, at));
         let tags: Vec<_> = tags
             .filter_map(|tag| Some((SignalKind::from_tag(&tag, self.words)?, tag)))
-            .take(MAX_ROWS)
+            .take(MAX_SIGNALS + 1)
             .collect();
+        if tags.is_empty() {
+            return Vec::new();
+        }
+        let ticks: Vec<_> = memchr::memchr_iter(b'`', plain.as_bytes()).collect();
         let signals = tags.iter().enumerate().filter_map(|(index, (kind, tag))| {
             let next = tags.get(index + 1).map_or(plain.len(), |(_, next)| next.span.start);
             let end = plain.floor_char_boundary(next.min(tag.span.start + MAX_MARKER)).max(tag.span.end);
             let signal = Signal::parse(*kind, &plain[tag.span.end..end]);
+            let ticks_before = ticks.partition_point(|tick| *tick < tag.span.start);
+            let is_code = ticks_before % 2 == 1 && ticks_before < ticks.len();
             let is_sound = signal.faults.is_empty() && !signal.targets.is_empty();
             let before = plain[..tag.span.start].trim_end_matches([' ', '*', '`']);
             let opens_sentence = tag.is_upper_case && before.ends_with(['.', '!', ':', '→', '—']);
             let signal = if tag.span.start == line.body {
                 Some(signal).filter(|_| tag.is_upper_case || is_sound)
             } else if is_sound {
-                let is_said = opens_sentence || before.ends_with('|') || !is_in_code(plain, tag.span.start);
+                let is_said = opens_sentence || before.ends_with('|') || !is_code;
                 Some(signal).filter(|_| is_said)
             } else if index == 0 && tag.is_upper_case && (opens_sentence || line.is_table_row()) {
                 self.beside_name(line, tag, signal)
@@ -161,7 +206,7 @@ impl<'p, C: Clone> Scanner<'p, C> {
         let from =
             line.tag().filter(|first| first.span.end <= tag.span.start).map_or(line.body, |it| it.span.end);
         let before =
-            line.plain.get(from..tag.span.start).filter(|it| it.len() < MAX_MARKER)?.to_ascii_lowercase();
+            line.plain.get(from..tag.span.start).filter(|it| it.len() < MAX_PROSE)?.to_ascii_lowercase();
         let names = mentions(&before, self.words, &|_| false);
         let own = names.first().map(|name| before[name.clone()].to_owned());
         if !line.is_table_row() {
@@ -185,6 +230,7 @@ impl<'p, C: Clone> Scanner<'p, C> {
     fn extend_open(&mut self, context: &C, line: &Line<'_>) -> bool {
         let (words, is_blank) = (self.words, line.rest().is_empty() && line.speaker.is_none());
         if self.open.is_none()
+            || (line.plain.len() > MAX_PROSE && !self.signals_in(line).is_empty())
             || line.tag().is_some_and(|tag| opening::is_ours(&tag, words))
             || dispatch::in_line(line.rest(), words).is_some()
         {
@@ -192,7 +238,7 @@ impl<'p, C: Clone> Scanner<'p, C> {
         }
         let signals = self.signals_in(line);
         let end = signals.first().map_or(line.plain.len(), |(_, span)| span.start);
-        let end = line.plain.floor_char_boundary(end.min(MAX_MARKER));
+        let end = line.plain.floor_char_boundary(end.min(MAX_PROSE));
         let is_listed = (line.is_item || line.is_table_row()) && line.stamp.is_none();
         let is_told =
             || !assignment::told(&line.plain[line.body.min(end)..end].to_ascii_lowercase(), words).is_empty();
@@ -208,16 +254,19 @@ impl<'p, C: Clone> Scanner<'p, C> {
                 open.gap <= MAX_GAP
             }
             Marker::Review(Review { form: Form::Tagged { .. } | Form::OtherTag, rows, .. }) => {
-                let is_row = rows.len() < MAX_ROWS
-                    && if has_signals { line.is_table_row() } else { is_row(line, rows, gap, words) };
-                if is_row {
+                let is_row = if has_signals { line.is_table_row() } else { is_row(line, rows, gap, words) };
+                if is_row && rows.len() > MAX_ROWS {
+                    self.refuse(context, line, InputFault::MarkerRows { limit: MAX_ROWS });
+                } else if is_row {
                     rows.push(row_of(line, 0..end, open.lines_since));
                     open.signals.extend(signals);
                 }
                 is_row
             }
             _ if has_signals => false,
-            Marker::Signal(signal) if signal::continues(line.rest()) && open.fields.len() < MAX_MARKER => {
+            Marker::Signal(signal)
+                if signal::continues(line.rest()) && open.lines_since <= MAX_FIELD_LINES =>
+            {
                 open.fields = format!("{} | {}", open.fields, line.rest());
                 *signal = Signal::parse(signal.kind, &open.fields);
                 true
@@ -230,11 +279,18 @@ impl<'p, C: Clone> Scanner<'p, C> {
                 let row = line.plain[..end].to_ascii_lowercase();
                 let listed = assignment::under_tag(&row, 9, words).children.into_iter();
                 assignment.children.extend(listed.filter(|child| name::is_labelled(child)).take(1));
-                assignment.children.len() < MAX_ROWS
+                if assignment.children.len() > MAX_ROWS {
+                    self.refuse(context, line, InputFault::MarkerRows { limit: MAX_ROWS });
+                }
+                true
             }
             _ => false,
         }
     }
+}
+
+fn names_an_agent(text: &str) -> bool {
+    name::words(text).any(|word| name::is_labelled(&text[word]))
 }
 
 /// Whether a line goes on with a review: as its list or table, its conclusion, or the words that its tag lacked.

@@ -5,22 +5,21 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::agent::ROOT;
 use super::context::Context;
 use super::logged::{Logged, key_of_state_file};
+use super::namesakes::{Namesakes, SameName};
 use super::session::Session;
 use super::tracked::{Activity, TrackedAgent, TrackedId};
-use crate::base::time::{Duration, Time};
-use crate::model::{AgentState, Settings};
+use crate::base::time::Time;
+use crate::model::Settings;
 use crate::protocol::normalise;
 use crate::store::{LoopOwner, RegistryRecord, Snapshot};
 
-/// A running agent is registered a moment after its dispatch, which may be the transcript's last record.
-const REGISTRATION_LAG: Duration = Duration::from_mins(5);
-
-/// Every agent of one name in the transcripts.
-#[derive(Default)]
-struct SameName<'a> {
-    agents: Vec<TrackedId>,
-    /// Unlinked agents, and those dispatched only inside a code fence.
-    others: Vec<(&'a Session, Activity)>,
+/// What the transcripts have to offer to the records and state files.
+struct Candidates<'s, 'a> {
+    same_name: &'s FxHashMap<String, SameName<'a>>,
+    /// For the names that have been asked for.
+    arranged: FxHashMap<String, Namesakes>,
+    /// A transcript that is past a limit may show any of its session's agents at work.
+    refused: Namesakes,
 }
 
 impl<'a> Context<'a> {
@@ -58,12 +57,17 @@ impl<'a> Context<'a> {
 
     fn join_data(&mut self, data: &'a Snapshot) {
         let same_name = self.same_name();
+        let mut candidates = Candidates {
+            same_name: &same_name,
+            arranged: FxHashMap::default(),
+            refused: self.refused_sessions(),
+        };
         let mut registered: FxHashMap<String, TrackedId> = FxHashMap::default();
         let mut by_name = Vec::new();
         for (position, record) in self.newest_records(data) {
             let keys: Vec<String> =
                 [&record.id, &record.name].into_iter().flatten().map(|key| normalise(key)).collect();
-            let tracked = self.attach(&keys, Some(record), &same_name);
+            let tracked = self.attach(&keys, Some(record), &mut candidates);
             self.tracked_agents[tracked].record = Some((position, record));
             let mut keys = keys.into_iter();
             registered.extend(keys.next().map(|id| (id, tracked)));
@@ -87,7 +91,8 @@ impl<'a> Context<'a> {
                 .get(&key)
                 .copied()
                 .filter(|owner| self.tracked_agents[*owner].state_file.is_none());
-            let tracked = owner.unwrap_or_else(|| self.attach(std::slice::from_ref(&key), None, &same_name));
+            let tracked =
+                owner.unwrap_or_else(|| self.attach(std::slice::from_ref(&key), None, &mut candidates));
             self.tracked_agents[tracked].state_file = Some((position, file));
             if let Some(owner) = &file.owner {
                 self.tracked_agents[tracked].seen.latest = self.latest_of_loop(owner);
@@ -109,6 +114,16 @@ impl<'a> Context<'a> {
             None => owner.project.is_some() && session.transcript.cwd == owner.project,
         };
         self.sessions.iter().filter(runs_it).filter_map(|session| session.transcript.last_timestamp).max()
+    }
+
+    fn refused_sessions(&self) -> Namesakes {
+        let refused = self.sessions.iter().filter(|session| session.transcript.is_refused);
+        let activity = |session: &Session| Activity {
+            latest: session.last_timestamp(),
+            in_flight: !session.transcript.has_ended,
+        };
+        let others = refused.map(|session| (session, activity(session))).collect();
+        Namesakes::new("", &SameName { agents: Vec::new(), others }, self)
     }
 
     fn same_name(&self) -> FxHashMap<String, SameName<'a>> {
@@ -149,57 +164,25 @@ impl<'a> Context<'a> {
         &mut self,
         keys: &[String],
         record: Option<&RegistryRecord>,
-        same_name: &FxHashMap<String, SameName<'a>>,
+        candidates: &mut Candidates<'_, 'a>,
     ) -> TrackedId {
-        let session_id = record.and_then(|record| record.session_id.as_ref());
-        // A transcript with no session id may be of any session, so its activity counts for every record.
-        let may_be = |session: &Session| {
-            session.transcript.session_ids.is_empty() || session_id.is_none_or(|id| session.has_id(id))
-        };
-        let (mut seen, mut is_in_a_transcript, mut best) = (Activity::default(), false, None);
-        for (key, same) in keys.iter().filter_map(|key| Some((key, same_name.get(key)?))) {
-            for (_, activity) in same.others.iter().filter(|(session, _)| may_be(session)) {
-                (seen, is_in_a_transcript) = (seen.with(*activity), true);
-            }
-            for &id in &same.agents {
-                let tracked = &self.tracked_agents[id];
-                let Some((session, agent)) = tracked.agent.filter(|(session, _)| may_be(session)) else {
-                    continue;
-                };
-                let is_own_id = !agent.dispatch.call.is_empty() && normalise(&agent.dispatch.id) == *key;
-                let is_overdue = self.is_past_ceiling(agent.work_started());
-                let activity = Activity {
-                    latest: agent.last_activity,
-                    in_flight: tracked.seen.in_flight && !is_overdue,
-                };
-                (seen, is_in_a_transcript) = (seen.with(activity), true);
-                let lag = if agent.state == AgentState::Running { REGISTRATION_LAG } else { Duration::ZERO };
-                let is_in_time = |dispatched: Time| {
-                    session.last_timestamp().is_none_or(|last| dispatched.duration_since(last) <= lag)
-                };
-                let fits = is_own_id
-                    || (record.and_then(|record| record.dispatched).is_none_or(is_in_time)
-                        && session_id.is_none_or(|id| session.has_id(id)));
-                // A name that is in use again belongs to the agent that uses it, never to one that is gone.
-                let merit = (
-                    is_own_id,
-                    agent.state != AgentState::Released,
-                    session.is_selected,
-                    session.last_timestamp(),
-                    id,
-                );
-                best = best.max((fits && !tracked.has_record_or_state_file()).then_some(merit));
-            }
-            if best.is_some_and(|(is_own_id, ..)| is_own_id) {
+        let (mut seen, mut best) = (candidates.refused.activity(record), None);
+        for (key, same) in keys.iter().filter_map(|key| Some((key, candidates.same_name.get(key)?))) {
+            let namesakes =
+                candidates.arranged.entry(key.clone()).or_insert_with(|| Namesakes::new(key, same, self));
+            seen = seen.into_iter().chain(namesakes.activity(record)).reduce(Activity::with);
+            best = best.max(namesakes.best(record, self));
+            if best.is_some_and(|best| best.is_own_id) {
                 break;
             }
         }
-        let id = best.map(|(.., id)| id).unwrap_or_else(|| {
+        let id = best.map(|best| best.id).unwrap_or_else(|| {
             self.tracked_agents.push(TrackedAgent::default());
             self.tracked_agents.len() - 1
         });
         let tracked = &mut self.tracked_agents[id];
-        (tracked.seen, tracked.is_in_a_transcript) = (tracked.seen.with(seen), is_in_a_transcript);
+        (tracked.seen, tracked.is_in_a_transcript) =
+            (tracked.seen.with(seen.unwrap_or_default()), seen.is_some());
         id
     }
 }

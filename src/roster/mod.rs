@@ -11,6 +11,7 @@ mod expiry;
 mod export;
 mod join;
 mod logged;
+mod namesakes;
 mod rank;
 mod session;
 mod summary;

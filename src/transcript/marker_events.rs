@@ -85,6 +85,7 @@ pub fn event_of<C>(found: Found<C>, speaker: &AgentRef, origin: &Origin<'_>, is_
         Marker::Narration(narration) => EventKind::Narration(narration),
         Marker::Assignment { assignment, .. } => EventKind::Assignment(Box::new(assignment)),
         Marker::DismissAll => EventKind::DismissAll,
+        Marker::PastLimit(limit) => EventKind::PastLimit(Box::new(limit)),
         Marker::TeamCreated => EventKind::TeamCreated,
         Marker::Hibernate => EventKind::Hibernate,
         Marker::Report { from, is_completion: false } => EventKind::Signed(from.unwrap_or_default()),

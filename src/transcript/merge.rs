@@ -60,6 +60,7 @@ fn absorb(whole: &mut Transcript, part: Transcript) {
     whole.unknown_record = whole.unknown_record.take().or(part.unknown_record);
     whole.damaged.extend(part.damaged);
     whole.problems.extend(part.problems);
+    whole.is_refused |= part.is_refused;
 }
 
 /// Makes up a root when its file is missing, so that the topmost agents are still checked, as its children.

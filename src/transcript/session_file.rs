@@ -12,7 +12,7 @@ use crate::messages::{Action, Error, FormatName, InputFault};
 use crate::model::{Settings, Transcript};
 
 /// Events are kept in memory, and real sessions have a few thousand.
-pub const MAX_EVENTS: usize = 1_000_000;
+pub const MAX_EVENTS: usize = 500_000;
 
 /// A way of recording sessions, and its reader.
 pub struct Format {
@@ -98,6 +98,7 @@ impl SessionFile {
             })
         });
         transcript.damaged = damaged.into_iter().map(|damage| (damage, modified)).collect();
+        transcript.is_refused = full_at.is_some() || outcome.as_ref().is_err_and(InputFault::is_limit);
         transcript.problems.extend(outcome.err().map(|cause| Error::io(Action::Read, path, cause)));
         transcript.problems.extend(
             full_at.map(|line| Error::at(path, InputFault::EventsByLine { limit: MAX_EVENTS, line })),

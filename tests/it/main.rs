@@ -16,6 +16,7 @@ mod environment;
 mod export;
 mod fixing;
 mod gate;
+mod growth;
 mod hooks;
 mod hosts;
 mod install;

@@ -44,7 +44,7 @@ impl SessionBuilder<'_> {
 
     /// The only dispatched agent of a level, or the only unreleased one. Among several leads it is the latest.
     pub fn only(&mut self, level: name::Level) -> Option<AgentId> {
-        let unreleased = self.unreleased_at(level);
+        let unreleased = self.unreleased_at(level, 2);
         match (unreleased.as_slice(), self.labelled.get(&level)?.as_slice()) {
             ([only], _) | ([], [only]) => Some(*only),
             ([.., latest], _) if level >= 9 => Some(*latest),
@@ -52,11 +52,20 @@ impl SessionBuilder<'_> {
         }
     }
 
-    pub fn unreleased_at(&mut self, level: name::Level) -> Vec<AgentId> {
+    /// The latest `most` unreleased agents of a level, oldest first. It drops the torn down that it passes.
+    pub fn unreleased_at(&mut self, level: name::Level, most: usize) -> Vec<AgentId> {
         let Some(dispatched) = self.labelled.get_mut(&level) else { return Vec::new() };
         let (agents, latest) = (&self.session.agents, dispatched.last().copied());
-        dispatched.retain(|agent| Some(*agent) == latest || !agents[*agent].is_torn_down());
-        dispatched.iter().copied().filter(|agent| agents[*agent].state != AgentState::Released).collect()
+        let is_unreleased = |agent: &AgentId| agents[*agent].state != AgentState::Released;
+        let earliest =
+            dispatched.iter().enumerate().rev().filter(|(_, agent)| is_unreleased(agent)).nth(most - 1);
+        let start = earliest.map_or(0, |(position, _)| position);
+        let mut passed = dispatched.split_off(start);
+        self.cost.compare(passed.len());
+        passed.retain(|agent| Some(*agent) == latest || !agents[*agent].is_torn_down());
+        dispatched.extend(&passed);
+        passed.retain(is_unreleased);
+        passed
     }
 
     pub fn about(

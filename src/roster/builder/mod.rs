@@ -4,6 +4,9 @@
 //! state of the replay. `names`, `nicknames` and `lookup` say who is who, and each other file handles one kind of event.
 
 mod assignment;
+mod globs;
+mod indexes;
+mod limits;
 mod lookup;
 mod names;
 mod nicknames;
@@ -12,5 +15,6 @@ mod rotation;
 mod signal;
 mod state;
 mod survey;
+mod sweeps;
 mod teammates;
 mod work;

@@ -112,6 +112,7 @@ impl SessionBuilder<'_> {
         if !agent.nicknames.contains(&nickname) && agent.nicknames.len() < RECENT {
             self.names.add_nickname(&nickname, id);
             agent.nicknames.push(nickname);
+            self.changed.push(id);
         }
     }
 
@@ -123,6 +124,7 @@ impl SessionBuilder<'_> {
         {
             (rank.level, rank.is_labelled) = (level, true);
             self.labelled.entry(level).or_default().push(id);
+            self.changed.push(id);
         }
     }
 

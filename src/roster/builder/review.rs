@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::indexes::Sweep;
 use super::nicknames::Usage;
 use super::state::SessionBuilder;
 use crate::base::location::Location;
@@ -31,6 +32,9 @@ impl SessionBuilder<'_> {
             for agent in self.subjects(speaker, review, &ruling, &site) {
                 self.rule_on(speaker, agent, review, &ruling, &site);
             }
+            if let Some(sweep) = sweep_of(review, &ruling).filter(|_| self.labelled.contains_key(&8)) {
+                self.note_sweep(speaker, sweep, &[], &site);
+            }
         }
     }
 
@@ -51,7 +55,10 @@ impl SessionBuilder<'_> {
                 self.step(id, StepKind::Rejected, site);
                 self.announce_again(id);
             }
-            Outcome::Deferred if is_above => self.session.agents[id].is_held = true,
+            Outcome::Deferred if is_above => {
+                self.session.agents[id].is_held = true;
+                self.changed.push(id);
+            }
             Outcome::Unclear => {
                 let unclear = (id, agent.steps.len(), site.clone());
                 self.unclear.entry(speaker).or_default().push(unclear);
@@ -90,15 +97,17 @@ impl SessionBuilder<'_> {
         let is_own = |id: &AgentId| {
             agents[*id].parent == speaker || (speaker == ROOT && agents[agents[*id].parent].rank.level >= 9)
         };
-        let mut unreleased = self
-            .not_torn_down
-            .iter()
-            .copied()
-            .filter(is_own)
-            .filter(|id| agents[*id].state != AgentState::Released);
+        let is_unreleased = |id: &AgentId| {
+            self.cost.compare(1);
+            is_own(id) && agents[*id].state != AgentState::Released
+        };
+        let mut unreleased = self.not_torn_down.iter().copied().filter(is_unreleased);
         if let Some(except) = except {
-            let owners: Vec<_> = unreleased
-                .clone()
+            let unswept = sweep_of(review, ruling).and_then(|sweep| self.unswept(speaker, &sweep));
+            let owners: Vec<_> = unswept
+                .unwrap_or_else(|| self.not_torn_down.iter().copied().collect())
+                .into_iter()
+                .filter(is_unreleased)
                 .filter(|id| !except.contains(id))
                 .filter(|id| agents[*id].rank.is_labelled && agents[*id].rank.level == 8)
                 .filter(|id| has_work_to_review(&agents[*id]))
@@ -111,7 +120,8 @@ impl SessionBuilder<'_> {
             return vec![*agent];
         }
         let unreleased_owner = unreleased.clone().any(|id| !agents[id].is_lookup);
-        let has_released_all = unreleased.next().is_none() && (1..agents.len()).rev().any(|id| is_own(&id));
+        let has_released_all = unreleased.next().is_none()
+            && (1..agents.len()).rev().inspect(|_| self.cost.compare(1)).any(|id| is_own(&id));
         let unanswered =
             self.unnamed.get(&speaker).and_then(|pending| pending.last()).map(|(agent, _)| *agent);
         // With no agent in view, the words have to say that there is one, and in a file that was only found they
@@ -130,6 +140,7 @@ impl SessionBuilder<'_> {
         let (aliases, alias) = (&mut self.session.agents[agent].aliases, name::normalise(written));
         if name::is_labelled(written) && !aliases.contains(&alias) {
             aliases.push(alias);
+            self.changed.push(agent);
         }
     }
 
@@ -151,6 +162,14 @@ impl SessionBuilder<'_> {
             }
         }
     }
+}
+
+fn sweep_of(review: &Review, ruling: &Ruling) -> Option<Sweep> {
+    matches!(ruling.subject, Subject::Everyone { .. }).then(|| Sweep::Ruling {
+        subject: ruling.subject.clone(),
+        outcome: ruling.outcome,
+        tag_level: review.tag_level,
+    })
 }
 
 /// A summary says again that an agent passed, when a signal has answered that and no work has come back since.

@@ -20,7 +20,7 @@ impl SessionBuilder<'_> {
     pub fn current_lead(&mut self, speaker: AgentId, descendants: &[String]) -> Option<AgentId> {
         let by_team =
             descendants.iter().find_map(|written| self.latest(written).and_then(|agent| self.lead_of(agent)));
-        let unreleased = self.unreleased_at(9);
+        let unreleased = self.unreleased_at(9, usize::MAX);
         let open = self.session.rotations.len().checked_sub(1).and_then(|last| {
             let outgoing = self.session.rotations[last].outgoing;
             (self.rotations.open.get(&outgoing) == Some(&last)
@@ -38,15 +38,23 @@ impl SessionBuilder<'_> {
     fn lead_of(&self, agent: AgentId) -> Option<AgentId> {
         let is_lead =
             |id: &AgentId| self.session.agents[*id].is_dispatched && self.session.agents[*id].rank.level >= 9;
-        self.session.ancestors(agent).find(is_lead)
+        self.ancestors(agent).find(is_lead)
     }
 
-    fn is_in_team(&self, id: AgentId, outgoing: AgentId, outgoing_name: &str) -> bool {
-        let agents = &self.session.agents;
-        if outgoing != ROOT {
-            return self.session.ancestors(id).any(|ancestor| ancestor == outgoing);
+    fn descendants(&self, lead: AgentId) -> Vec<AgentId> {
+        let (mut found, mut parents) = (Vec::new(), vec![lead]);
+        while let Some(parent) = parents.pop() {
+            let children = self.children.get(&parent).map_or(&[][..], Vec::as_slice);
+            found.extend(children);
+            parents.extend(children);
         }
-        let top = &agents[self.session.ancestors(id).last().unwrap_or(id)];
+        found.sort_unstable();
+        found
+    }
+
+    fn is_in_roots_team(&self, id: AgentId, outgoing_name: &str) -> bool {
+        let agents = &self.session.agents;
+        let top = &agents[self.ancestors(id).last().unwrap_or(id)];
         let is_another_leads = top
             .lead
             .as_ref()
@@ -70,15 +78,16 @@ impl SessionBuilder<'_> {
             return open;
         }
         let agents = &self.session.agents;
-        let is_candidate = |id: &AgentId| agents[*id].is_live() && !self.rotations.counted.contains(id);
-        let live: Vec<_> = self
-            .not_torn_down
-            .iter()
-            .copied()
-            .filter(is_candidate)
-            .filter(|id| self.is_in_team(*id, outgoing, written))
-            .collect();
-        self.rotations.counted.extend(&live);
+        let uncounted = &self.rotations.uncounted;
+        let mut live =
+            if outgoing == ROOT { uncounted.iter().copied().collect() } else { self.descendants(outgoing) };
+        self.cost.compare(live.len());
+        live.retain(|id| {
+            agents[*id].is_live()
+                && uncounted.contains(id)
+                && (outgoing != ROOT || self.is_in_roots_team(*id, written))
+        });
+        live.iter().for_each(|id| _ = self.rotations.uncounted.remove(id));
         let has_rivals = outgoing == ROOT && self.rotations.named_leads.len() > 1;
         let is_unattributed = |id: &AgentId| {
             let agent = &agents[*id];
@@ -220,12 +229,12 @@ impl SessionBuilder<'_> {
         }
         for written in &signal.descendants {
             let is_glob = written.contains('*');
-            let named = if is_glob { self.glob_matches(written) } else { self.named(written, outgoing) };
+            let named =
+                if is_glob { self.glob_matches(written, None) } else { self.named(written, outgoing) };
             let is_ours = |id: &AgentId| {
                 let is_in_no_team = self.lead_of(*id).is_none() && self.session.agents[*id].rank.level < 9;
                 let is_of_root = outgoing == ROOT || self.session.agents[outgoing].rank.level >= 9;
-                self.session.ancestors(*id).any(|ancestor| ancestor == outgoing)
-                    || (is_in_no_team && is_of_root)
+                self.ancestors(*id).any(|ancestor| ancestor == outgoing) || (is_in_no_team && is_of_root)
             };
             let mut covered: Vec<AgentId> = named.iter().copied().filter(is_ours).collect();
             if covered.is_empty() && !is_glob {

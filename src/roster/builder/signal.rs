@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use globset::GlobBuilder;
-
+use super::indexes::Sweep;
 use super::nicknames::{Usage, own_names};
 use super::rotation::is_current_lead;
 use super::state::SessionBuilder;
@@ -30,6 +29,9 @@ impl SessionBuilder<'_> {
         }
         let mut took_effect = false;
         for target in &targets {
+            if self.passed_limit().is_some() {
+                return;
+            }
             took_effect |= self.signal_one(speaker, target, &signal, site);
         }
         if took_effect {
@@ -61,8 +63,10 @@ impl SessionBuilder<'_> {
     fn signal_one(&mut self, speaker: AgentId, target: &str, signal: &Signal, site: &Arc<Site>) -> bool {
         let is_rotation = signal.kind == SignalKind::Cascade
             || (signal.kind == SignalKind::Teardown && name::declared_level(target) == Some(9));
+        let sweep = (signal.kind == SignalKind::Reassign && target.contains('*') && !site.is_fenced)
+            .then(|| Sweep::Reassign { glob: name::normalise(target) });
         let mut agents = match target.contains('*') {
-            true => self.glob_matches(target),
+            true => self.glob_matches(target, sweep.as_ref().and_then(|sweep| self.unswept(speaker, sweep))),
             false if is_current_lead(target) && self.names.exact(target).is_empty() => self
                 .current_lead(speaker, &signal.descendants)
                 .into_iter()
@@ -90,7 +94,7 @@ impl SessionBuilder<'_> {
             return false;
         }
 
-        for agent in agents {
+        for &agent in &agents {
             self.add_alias(agent, if target.contains('*') { "" } else { target });
             if signal.kind == SignalKind::Reassign {
                 self.reassign(agent, site);
@@ -102,6 +106,9 @@ impl SessionBuilder<'_> {
                 self.rotation_signal(agent, signal, site);
             }
             self.tear_down(agent, signal, site);
+        }
+        if let Some(sweep) = sweep {
+            self.note_sweep(speaker, sweep, &agents, site);
         }
         if signal.kind == SignalKind::Cascade && site.is_fenced {
             self.cascade(ROOT, signal, site);
@@ -159,14 +166,14 @@ impl SessionBuilder<'_> {
             next_task: None,
             faults: Vec::new(),
         };
-        let everyone = self.glob_matches("*").into_iter().filter(|id| self.may_release(speaker, *id));
+        let everyone = self.glob_matches("*", None).into_iter().filter(|id| self.may_release(speaker, *id));
         everyone.collect::<Vec<_>>().into_iter().for_each(|id| self.tear_down(id, &signal, site));
         self.note_cascade_of_all();
     }
 
     /// Answers the acceptances of the speaker's team, and releases nobody.
     pub fn hibernate(&mut self, speaker: AgentId) {
-        for id in self.not_torn_down.clone() {
+        for id in self.glob_matches("*", None) {
             if self.may_release(speaker, id) && id != speaker {
                 let agent = &mut self.session.agents[id];
                 agent.is_hibernating = true;
@@ -190,36 +197,13 @@ impl SessionBuilder<'_> {
         if agents.is_empty() { latest.into_iter().collect() } else { agents }
     }
 
-    /// `p7-*` means every P7, whatever it is called.
-    pub fn glob_matches(&self, glob: &str) -> Vec<AgentId> {
-        let glob = name::normalise(glob);
-        let level = glob
-            .trim_end_matches('*')
-            .strip_suffix('-')
-            .or(glob.strip_suffix('*'))
-            .and_then(name::bare_level);
-        let matcher = GlobBuilder::new(&glob)
-            .build()
-            .ok()
-            .filter(|_| level.is_none())
-            .map(|glob| glob.compile_matcher());
-        let matches = |id: &AgentId| {
-            let agent = &self.session.agents[*id];
-            let by_name = |matcher: &globset::GlobMatcher| {
-                glob == "*" || agent.keys().iter().any(|key| matcher.is_match(key))
-            };
-            level == Some(agent.rank.level) || matcher.as_ref().is_some_and(by_name)
-        };
-        self.not_torn_down.iter().copied().filter(matches).collect()
-    }
-
     /// An agent may always release itself and what it dispatched, even where that dispatch broke R5.
     fn may_release(&self, speaker: AgentId, target: AgentId) -> bool {
         let agents = &self.session.agents;
         speaker == ROOT
             || speaker == target
             || agents[speaker].rank.level > agents[target].rank.level
-            || (agents[target].is_dispatched && self.session.ancestors(target).any(|ancestor| ancestor == speaker))
+            || (agents[target].is_dispatched && self.ancestors(target).any(|ancestor| ancestor == speaker))
             // The speaker's level is only a guess from its depth, and the target is only a name, so give it the
             // benefit.
             || (!agents[speaker].rank.is_labelled && !agents[target].is_dispatched)
@@ -242,6 +226,7 @@ impl SessionBuilder<'_> {
         (agent.state, agent.release, agent.active_after_release) =
             (AgentState::Released, Some(agent.steps.len()), false);
         self.not_torn_down.remove(&id);
+        self.rotations.uncounted.remove(&id);
         let step = self.step(id, StepKind::TornDown, site);
         (step.reason, step.is_cascade) =
             (signal.reason.as_deref().map(Arc::from), signal.kind == SignalKind::Cascade);

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use rustc_hash::FxHashSet;
 
+use super::indexes::{Cost, GlobIndex, Sweep, SweepHistory};
 use super::names::Names;
 use super::survey::{self, Survey};
 use crate::base::fingerprint::Repeats;
@@ -42,12 +43,22 @@ pub struct SessionBuilder<'a> {
     /// By speaker: the acceptances that named nobody, as an agent and a step, which any signal answers.
     pub unnamed: FxHashMap<AgentId, Vec<(AgentId, usize)>>,
     pub order: u32,
+    /// An agent is added each time that it takes a step, or gains a name or a level.
+    pub changed: Vec<AgentId>,
+    pub globs: GlobIndex,
+    /// By speaker and what was said.
+    pub sweeps: FxHashMap<(AgentId, Sweep), SweepHistory>,
+    pub children: FxHashMap<AgentId, Vec<AgentId>>,
+    pub cost: Cost,
     unlinked_agents: FxHashMap<String, usize>,
 }
 
 impl Session {
     pub fn build(mut transcript: Transcript, key: String, settings: &Settings) -> Self {
         let mut events = std::mem::take(&mut transcript.events);
+        if transcript.is_refused {
+            events = Vec::new();
+        }
         survey::mark_explanations(&mut events, &settings.protocol);
         let is_excerpt = transcript.first_prompt.is_none() && !transcript.is_of_a_host();
         let survey = Survey::of(&events, is_excerpt, &settings.protocol);
@@ -88,6 +99,11 @@ impl Session {
             returned_last: FxHashMap::default(),
             unnamed: FxHashMap::default(),
             order: 0,
+            changed: Vec::new(),
+            globs: GlobIndex::default(),
+            sweeps: FxHashMap::default(),
+            children: FxHashMap::default(),
+            cost: Cost::default(),
             unlinked_agents: FxHashMap::default(),
         };
         let mut repeats = Repeats::default();
@@ -97,7 +113,14 @@ impl Session {
             }
             builder.order += 1;
             builder.take(event);
+            if let Some(limit) = builder.passed_limit() {
+                builder.refuse(limit);
+            }
+            if builder.session.transcript.is_refused {
+                return Self::build(builder.session.transcript, builder.session.key, settings);
+            }
         }
+        builder.finish_sweeps();
         builder.finish_rotations();
         builder.session
     }
@@ -114,6 +137,7 @@ impl SessionBuilder<'_> {
                     | EventKind::Returned(_)
                     | EventKind::DismissAll
                     | EventKind::Hibernate
+                    | EventKind::PastLimit(_)
             )
         {
             if let EventKind::Dispatch(dispatch) = kind {
@@ -172,6 +196,7 @@ impl SessionBuilder<'_> {
             EventKind::Request(Request::Move) => self.move_lead(&site),
             EventKind::Request(Request::Lead) => self.session.agents[ROOT].acts_as_lead = true,
             EventKind::Request(Request::Director | Request::Plugin | Request::Explain) => {}
+            EventKind::PastLimit(limit) => self.refuse(*limit),
             EventKind::TeamCreated => {
                 let rank = self.session.agents[speaker].rank;
                 if rank.is_labelled && rank.level < 9 {
@@ -217,6 +242,8 @@ impl SessionBuilder<'_> {
             && (is_unbriefed || self.settings.protocol.is_lookup(&dispatch.kind, &dispatch.description));
         self.session.agents.push(Agent { is_lookup, ..Agent::new(dispatch, parent, rank) });
         self.not_torn_down.insert(id);
+        self.rotations.uncounted.insert(id);
+        self.children.entry(parent).or_default().push(id);
         id
     }
 
@@ -230,6 +257,8 @@ impl SessionBuilder<'_> {
             is_cascade: false,
             is_dismissal: false,
         };
+        self.cost.steps += 1;
+        self.changed.push(agent);
         let steps = &mut self.session.agents[agent].steps;
         steps.reserve_exact(usize::from(steps.len() < 4));
         steps.push_mut(step)
@@ -264,8 +293,8 @@ impl SessionBuilder<'_> {
 pub struct Rotations {
     /// By outgoing P9: its latest rotation, while it has dispatched nobody since.
     pub open: FxHashMap<AgentId, usize>,
-    /// Already counted in some rotation's team.
-    pub counted: FxHashSet<AgentId>,
+    /// Not torn down, and not yet counted in any rotation's team.
+    pub uncounted: BTreeSet<AgentId>,
     /// By outgoing P9: its rotations that no cascade has followed.
     pub uncascaded: FxHashMap<AgentId, Vec<usize>>,
     /// The P9s that assignment lines have named.

@@ -21,6 +21,9 @@ use crate::store::disk;
 use crate::store::names::REGISTRY;
 use crate::sys::process::{self, ProcessId, ProcessState};
 
+/// Each record may become a finding, which takes a thousand times the memory of the shortest record.
+const MAX_RECORDS: usize = 200_000;
+
 /// The file as it was read, so that it can be written back with its layout.
 #[derive(Debug, Default)]
 pub struct StoredRegistry {
@@ -103,6 +106,10 @@ fn parse(path: &Arc<Path>, text: &str, is_exact: bool) -> Result<RecordList, Reg
         Ok((_, end)) if skip_space(end) < text.len() => Err(damaged(skip_space(end), syntax_error())),
         Ok(_) if !is_exact => Err(damaged(text.find('\u{fffd}').unwrap_or(0), JsonFault::NotUtf8.into())),
         Ok((None, _)) => Err(damaged(skip_space(0), StoreFault::NoAgentList.into())),
+        Ok((Some(list), _)) if list.items.len() > MAX_RECORDS => Err(whole(
+            RegistryFaultKind::Unreadable,
+            StoreFault::RegistryRecords { limit: MAX_RECORDS }.into(),
+        )),
         Ok((Some(list), _)) => Ok(list),
     }
 }

@@ -30,6 +30,8 @@ pub struct Dialogue<'a> {
     settings: &'a Settings,
     scanner: Scanner<'a, LineContext>,
     events: Vec<Event>,
+    /// The rows below the first line of each review. One takes as much memory as an event.
+    rows: usize,
     dispatched: FxHashSet<String>,
     /// Each agent's latest time-stamped line since the last event.
     activity: FxHashMap<String, (u32, Time)>,
@@ -60,6 +62,7 @@ impl<'a> Dialogue<'a> {
             settings,
             scanner: Scanner::new(&settings.protocol),
             events: Vec::new(),
+            rows: 0,
             dispatched: FxHashSet::default(),
             activity: FxHashMap::default(),
             held: None,
@@ -82,7 +85,7 @@ impl<'a> Dialogue<'a> {
     }
 
     pub fn event_count(&self) -> usize {
-        self.events.len()
+        self.events.len() + self.rows
     }
 
     /// One message of a chat that has no tool calls.
@@ -264,6 +267,9 @@ impl<'a> Dialogue<'a> {
         for found in self.scanner.take() {
             if let (Marker::Dispatch(dispatch), false) = (&found.marker, found.is_fenced) {
                 self.dispatched.insert(name::normalise(&dispatch.child));
+            }
+            if let Marker::Review(review) = &found.marker {
+                self.rows += review.rows.len() - 1;
             }
             let LineContext { speaker, line, time } = found.context.clone();
             let origin = Origin { path: &self.path, line, time, id: self.record_id.as_deref() };

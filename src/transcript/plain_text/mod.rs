@@ -34,6 +34,7 @@ pub fn read(candidate: &Candidate, settings: &Settings, host_layout: FindLayout)
     transcript.is_found_by_content = candidate.provenance == Provenance::Recognised;
     let mut dialogue = Dialogue::new(&source.path, settings);
     if let Err(cause) = read_lines(source, settings, host_layout, &mut dialogue, &mut transcript) {
+        transcript.is_refused = InputFault::is_limit(&cause);
         transcript.problems.push(Error::io(Action::Read, &source.path, cause));
     }
     dialogue.finish_into(&mut transcript);
@@ -73,6 +74,7 @@ fn read_lines(
         if dialogue.event_count() > MAX_EVENTS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     layout.finish(dialogue);
+    dialogue.start_turn(None);
     if dialogue.event_count() > MAX_EVENTS {
         return Err(io::Error::other(InputFault::Events { limit: MAX_EVENTS }));
     }

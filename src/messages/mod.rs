@@ -35,6 +35,6 @@ pub use self::report::{
     AuditText, ClosingText, NextStep, Note, PageText, Prefix, ReportText, SpendingText, StateName, TreeText,
 };
 pub use self::rule_summary::RuleSummary;
-pub use self::setup::{DoctorMessage, Health, Installable, SetupFault, SetupMessage, Topic};
+pub use self::setup::{DoctorMessage, DoctorTopic, Health, Installable, SetupFault, SetupMessage};
 pub use self::store::{LogFault, StoreFault, Unwritable};
 pub use self::values::{Choices, Count, Elapsed, List, Name, Noun, Optional, ShownPath, Title};

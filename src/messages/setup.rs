@@ -106,7 +106,7 @@ messages! {
 
     /// The second column of `doctor`.
     #[derive(Copy)]
-    pub enum Topic {
+    pub enum DoctorTopic {
         Program => "program" | "程序",
         Configuration => "configuration" | "配置",
         DataDirectory => "data directory" | "数据目录",

@@ -37,7 +37,7 @@ pub use self::narration::{Narration, Topic};
 pub use self::request::Request;
 pub use self::review::{Form, Review};
 pub use self::rotation::Succession;
-pub use self::ruling::{Outcome, Ruling, Subject};
+pub use self::ruling::{Decision, Ruling, Subject};
 pub use self::scanner::{MAX_GAP, Scanner};
 pub use self::signal::{Signal, SignalKind};
 pub use self::speaker::Speaker;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::mention::{extent, groups, mentions};
 use super::name::{self, Level};
-use super::ruling::{Outcome, Row, Ruling, Subject};
+use super::ruling::{Decision, Row, Ruling, Subject};
 use super::speaker::IsKnown;
 use super::untagged;
 use super::verdict::{Verdict, clauses, of_clause, of_statement};
@@ -42,7 +42,7 @@ impl Review {
             (Form::OtherTag, _) => {
                 let mut rulings = self.tagged_rulings(false, protocol.words(), is_known);
                 rulings.retain(|ruling| {
-                    matches!(ruling.subject, Subject::Named(_)) && ruling.outcome != Outcome::Unclear
+                    matches!(ruling.subject, Subject::Named(_)) && ruling.outcome != Decision::Unclear
                 });
                 rulings
             }
@@ -99,10 +99,10 @@ impl Review {
                 *last = last.or(by_tag.filter(|_| index == 0 && is_bare && !group.is_empty()));
             }
             for (group, verdict) in verdicts {
-                let outcome = Outcome::from(conclusion.filter(|_| is_of_one).or(verdict));
+                let outcome = Decision::from(conclusion.filter(|_| is_of_one).or(verdict));
                 // A name further on, or further down, may be only mentioned.
                 let is_reviewed = index == 0 && opens_with_name && group.first() == head.names.first();
-                if outcome != Outcome::Unclear || is_reviewed {
+                if outcome != Decision::Unclear || is_reviewed {
                     rulings.extend(group.iter().map(|name| self.rows[index].ruling(index, name, outcome)));
                 }
             }

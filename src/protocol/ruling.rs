@@ -17,14 +17,14 @@ pub struct Row {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Ruling {
     pub subject: Subject,
-    pub outcome: Outcome,
+    pub outcome: Decision,
     pub row: usize,
     /// The name, in the row's text.
     pub span: Range<usize>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Outcome {
+pub enum Decision {
     Accepted,
     Rejected,
     /// The verdict is still to come.
@@ -33,13 +33,13 @@ pub enum Outcome {
     Unclear,
 }
 
-impl Outcome {
+impl Decision {
     pub fn is_verdict(self) -> bool {
         matches!(self, Self::Accepted | Self::Rejected)
     }
 }
 
-impl From<Option<Verdict>> for Outcome {
+impl From<Option<Verdict>> for Decision {
     fn from(verdict: Option<Verdict>) -> Self {
         match verdict {
             Some(Verdict::Accepted | Verdict::Partial) => Self::Accepted,
@@ -58,7 +58,7 @@ pub enum Subject {
 }
 
 impl Row {
-    pub fn ruling(&self, row: usize, name: &Range<usize>, outcome: Outcome) -> Ruling {
+    pub fn ruling(&self, row: usize, name: &Range<usize>, outcome: Decision) -> Ruling {
         let span = self.start + name.start..self.start + name.end;
         Ruling { subject: Subject::Named(self.words[name.clone()].to_owned()), outcome, row, span }
     }

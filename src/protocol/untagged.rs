@@ -3,7 +3,7 @@
 use super::line::is_in_code;
 use super::mention::{extent, groups, mentions};
 use super::name::is_han;
-use super::ruling::{Outcome, Row, Ruling, Subject};
+use super::ruling::{Decision, Row, Ruling, Subject};
 use super::verdict::{clauses, of_statement};
 use super::vocabulary::Vocabulary;
 
@@ -22,7 +22,7 @@ pub fn rulings(row: &Row, words: &Vocabulary) -> Vec<Ruling> {
     if is_alone(text, words) {
         return vec![Ruling {
             subject: Subject::Unnamed,
-            outcome: Outcome::Accepted,
+            outcome: Decision::Accepted,
             row: 0,
             span: row.start..row.text.len(),
         }];
@@ -67,15 +67,15 @@ pub fn rulings(row: &Row, words: &Vocabulary) -> Vec<Ruling> {
                 if is_undone || first_doubt.is_some_and(|at| at < clause.end) || is_quoted(text, span.start) {
                     continue;
                 }
-                Outcome::Accepted
+                Decision::Accepted
             }
             None if forms.rejected.opening(after).is_some()
                 && !words.verdicts.conditions.occurs_in(&lead) =>
             {
-                Outcome::Rejected
+                Decision::Rejected
             }
-            None if is_concluded() => Outcome::Accepted,
-            None if verdict.is_some_and(|verdict| !verdict.accepts()) => Outcome::Deferred,
+            None if is_concluded() => Decision::Accepted,
+            None if verdict.is_some_and(|verdict| !verdict.accepts()) => Decision::Deferred,
             None => continue,
         };
         rulings.extend(group.iter().map(|name| row.ruling(0, name, outcome)));

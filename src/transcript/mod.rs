@@ -28,5 +28,5 @@ pub use self::marker_events::Origin;
 pub use self::merge::{ParsedFile, merge_files};
 pub use self::plain_text::{Dialogue, TextLayout};
 pub use self::session_file::{Format, GroupKey, JsonLayout, SessionFile};
-pub use self::tool_call::{Answer, CallStatus, Request, Task};
+pub use self::tool_call::{Answer, CallStatus, Task, ToolRequest};
 pub use self::turns::{FileTurns, Turns, merge_turns};

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::json::Json;
 
-pub enum Request<'a> {
+pub enum ToolRequest<'a> {
     Dispatch(Task<'a>),
     /// `may_be_work` is false where the kind of message rules that out, as a request to shut down does.
     Message {

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::agent_log::{AgentLog, DispatchState, LineTime, OWN, Phase, digest};
 use super::marker_events::{self, Origin};
 use super::merge::{ParsedFile, merge_files};
-use super::tool_call::{Answer, CallStatus, Request, Task};
+use super::tool_call::{Answer, CallStatus, Task, ToolRequest};
 use crate::base::text;
 use crate::json::Json;
 use crate::model::{AgentRef, Dispatch, EventKind, Evidence, Identity, Settings, Transcript};
@@ -125,12 +125,12 @@ impl<'a> Turns<'a> {
     }
 
     /// `request` is None for a tool that has nothing to do with agents.
-    pub fn call(&mut self, tool: &str, id: &str, request: Option<Request<'_>>, at: &Origin<'_>) {
+    pub fn call(&mut self, tool: &str, id: &str, request: Option<ToolRequest<'_>>, at: &Origin<'_>) {
         self.log.phase = Phase::Working;
         let pending = match request.filter(|_| !id.is_empty()) {
             None => return,
-            Some(Request::Dispatch(task)) => Pending::Dispatch(self.dispatch(tool, id, &task, at)),
-            Some(Request::Message { to, text, may_be_work }) => {
+            Some(ToolRequest::Dispatch(task)) => Pending::Dispatch(self.dispatch(tool, id, &task, at)),
+            Some(ToolRequest::Message { to, text, may_be_work }) => {
                 let is_work = may_be_work && marker_events::is_work(&text, &self.settings.protocol);
                 let (at, written) =
                     (Origin { id: Some(id), ..*at }, format!("{tool}({to}) {}", text::first_line(&text)));
@@ -140,9 +140,9 @@ impl<'a> Turns<'a> {
                 self.say(&text, &at);
                 Pending::Message(event)
             }
-            Some(Request::Stop(agent)) => Pending::Stop(self.id_of(&agent)),
-            Some(Request::Poll(agent)) => Pending::Poll(self.id_of(&agent)),
-            Some(Request::StopAll) => Pending::StopAll,
+            Some(ToolRequest::Stop(agent)) => Pending::Stop(self.id_of(&agent)),
+            Some(ToolRequest::Poll(agent)) => Pending::Poll(self.id_of(&agent)),
+            Some(ToolRequest::StopAll) => Pending::StopAll,
         };
         self.pending.insert(id.to_owned(), pending);
     }

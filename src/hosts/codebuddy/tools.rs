@@ -2,7 +2,7 @@
 
 use crate::hosts::stream::Dialect;
 use crate::json::{Index, Json};
-use crate::transcript::{Answer, CallStatus, Origin, Request, Task, Turns, tagged};
+use crate::transcript::{Answer, CallStatus, Origin, Task, ToolRequest, Turns, tagged};
 
 pub static DIALECT: Dialect =
     Dialect { call, answer, user_text: |turns, text, at| user_text(turns, text, None, at) };
@@ -13,17 +13,21 @@ pub fn call(turns: &mut Turns<'_>, tool: &str, id: &str, input: Json<'_>, at: &O
         _ => (tool.into(), input),
     };
     let request = match &*tool {
-        "SendMessage" => Some(Request::Message {
+        "SendMessage" => Some(ToolRequest::Message {
             to: input.get("recipient").text().into(),
             text: input.get("content").text(),
             may_be_work: matches!(&*input.get("type").text(), "" | "message"),
         }),
-        "TaskStop" => Some(Request::Stop(input.get("task_id").text().into())),
-        "TaskOutput" => Some(Request::Poll(input.get("task_id").text().into())),
-        "TeamDelete" => Some(Request::StopAll),
+        "TaskStop" => Some(ToolRequest::Stop(input.get("task_id").text().into())),
+        "TaskOutput" => Some(ToolRequest::Poll(input.get("task_id").text().into())),
+        "TeamDelete" => Some(ToolRequest::StopAll),
         _ => turns.settings.protocol.is_dispatch_tool(&tool).then(|| {
             let agent_id = input.get("resume").text();
-            Request::Dispatch(Task { is_resume: !agent_id.is_empty(), agent_id, ..Task::from_input(input) })
+            ToolRequest::Dispatch(Task {
+                is_resume: !agent_id.is_empty(),
+                agent_id,
+                ..Task::from_input(input)
+            })
         }),
     };
     turns.call(&tool, id, request, at);

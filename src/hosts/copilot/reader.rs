@@ -8,7 +8,8 @@ use crate::json::Json;
 use crate::messages::FormatName;
 use crate::model::{Identity, Settings, Transcript};
 use crate::transcript::{
-    CallStatus, FileFacts, FileTurns, Format, Origin, Phase, Request, SessionFile, Task, Turns, merge_turns,
+    CallStatus, FileFacts, FileTurns, Format, Origin, Phase, SessionFile, Task, ToolRequest, Turns,
+    merge_turns,
 };
 
 pub const DISPATCH_TOOL: &str = "task";
@@ -169,13 +170,13 @@ fn take_own(turns: &mut Turns<'_>, kind: &str, data: Json<'_>, cwd: Option<&str>
     }
 }
 
-fn request<'a>(tool: &str, input: Json<'a>, settings: &Settings) -> Option<Request<'a>> {
+fn request<'a>(tool: &str, input: Json<'a>, settings: &Settings) -> Option<ToolRequest<'a>> {
     if tool == "write_agent" {
         let (to, text) = (input.get("agent_id").text().into(), input.get("message").text());
-        return Some(Request::Message { to, text, may_be_work: true });
+        return Some(ToolRequest::Message { to, text, may_be_work: true });
     }
     let task = || Task { is_background: input.get("mode").text() == "background", ..Task::from_input(input) };
-    (tool == DISPATCH_TOOL || settings.protocol.is_dispatch_tool(tool)).then(|| Request::Dispatch(task()))
+    (tool == DISPATCH_TOOL || settings.protocol.is_dispatch_tool(tool)).then(|| ToolRequest::Dispatch(task()))
 }
 
 fn status(data: Json<'_>, result: &str) -> CallStatus {

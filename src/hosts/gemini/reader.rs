@@ -9,8 +9,8 @@ use crate::json::Json;
 use crate::messages::FormatName;
 use crate::model::{Identity, Settings, Transcript};
 use crate::transcript::{
-    Answer, CallStatus, FileFacts, FileTurns, Format, JsonLayout, Origin, Request, SessionFile, Task, Turns,
-    content, digest, merge_turns,
+    Answer, CallStatus, FileFacts, FileTurns, Format, JsonLayout, Origin, SessionFile, Task, ToolRequest,
+    Turns, content, digest, merge_turns,
 };
 
 pub static SESSION: Format =
@@ -31,10 +31,10 @@ fn read(files: &[SessionFile], settings: &Settings) -> Option<Transcript> {
 }
 
 /// There is no description, so a label is in the agent's type or in the prompt's first line.
-pub fn request<'a>(tool: &str, input: Json<'a>, settings: &Settings) -> Option<Request<'a>> {
+pub fn request<'a>(tool: &str, input: Json<'a>, settings: &Settings) -> Option<ToolRequest<'a>> {
     (tool == "invoke_agent" || settings.protocol.is_dispatch_tool(tool)).then(|| {
         let [kind, prompt] = input.get_many(["agent_name", "prompt"]).map(Json::text);
-        Request::Dispatch(Task { kind, description: prompt.clone(), prompt, ..Task::default() })
+        ToolRequest::Dispatch(Task { kind, description: prompt.clone(), prompt, ..Task::default() })
     })
 }
 

@@ -40,7 +40,7 @@ pub struct Database {
 }
 
 /// A message, or a part of the message before it.
-pub struct Row<'a> {
+pub struct TableRow<'a> {
     pub is_part: bool,
     pub id: &'a str,
     pub updated: Option<Time>,
@@ -74,12 +74,12 @@ impl Database {
     }
 
     /// Visits each message of a session, and after each its parts.
-    pub fn each_row(&self, session: &str, mut visit: impl FnMut(Row<'_>)) -> Result<()> {
+    pub fn each_row(&self, session: &str, mut visit: impl FnMut(TableRow<'_>)) -> Result<()> {
         let mut visit = |row: &rusqlite::Row<'_>, is_part| {
             let text = |column| {
                 row.get_ref(column).map(|value| String::from_utf8_lossy(value.as_bytes().unwrap_or_default()))
             };
-            visit(Row {
+            visit(TableRow {
                 is_part,
                 id: &text(0)?,
                 updated: row.get(1).ok().and_then(from_millis),

@@ -3,7 +3,7 @@
 use super::session::time_in;
 use crate::base::time::Time;
 use crate::json::Json;
-use crate::transcript::{Answer, CallStatus, FileFacts, LineTime, Origin, Request, Task, Turns, tagged};
+use crate::transcript::{Answer, CallStatus, FileFacts, LineTime, Origin, Task, ToolRequest, Turns, tagged};
 
 /// The parts that say nothing of agents.
 const OTHER_PARTS: &[&str] = &[
@@ -129,7 +129,7 @@ impl<'a> PartReader<'a> {
         let is_resume = !agent_id.is_empty() && input.first_of(["task_id", "session_id"]).text() == agent_id;
         let is_background = metadata.get("background").is_true();
         let task = Task { agent_id, is_resume, is_background, ..Task::from_input(input) };
-        self.turns.call(&tool, &call, Some(Request::Dispatch(task)), at);
+        self.turns.call(&tool, &call, Some(ToolRequest::Dispatch(task)), at);
         let status = match &*status.text() {
             "completed" if task_tag(&output.text()).is_some_and(|(_, state)| state == "running") => {
                 CallStatus::Running

@@ -2,7 +2,7 @@
 
 use crate::hosts::stream::Dialect;
 use crate::json::Json;
-use crate::transcript::{Answer, CallStatus, Origin, Request, Task, Turns, content, tagged};
+use crate::transcript::{Answer, CallStatus, Origin, Task, ToolRequest, Turns, content, tagged};
 
 pub const DISPATCH_TOOLS: &[&str] = &["agent", "task"];
 
@@ -16,15 +16,15 @@ pub fn call(turns: &mut Turns<'_>, tool: &str, id: &str, input: Json<'_>, at: &O
     };
     let target = || input.first_of(["task_id", "to"]).text().into_owned();
     let request = match &*tool {
-        "send_message" => Some(Request::Message {
+        "send_message" => Some(ToolRequest::Message {
             to: target(),
             text: input.get("message").text(),
             may_be_work: matches!(&*input.get("type").text(), "" | "message"),
         }),
-        "task_stop" => Some(Request::Stop(target())),
-        "team_delete" => Some(Request::StopAll),
+        "task_stop" => Some(ToolRequest::Stop(target())),
+        "team_delete" => Some(ToolRequest::StopAll),
         tool => (DISPATCH_TOOLS.contains(&tool) || turns.settings.protocol.is_dispatch_tool(tool))
-            .then(|| Request::Dispatch(Task::from_input(input))),
+            .then(|| ToolRequest::Dispatch(Task::from_input(input))),
     };
     turns.call(&tool, id, request, at);
 }

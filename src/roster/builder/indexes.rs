@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::model::Site;
-use crate::protocol::{Level, Outcome, Subject};
+use crate::protocol::{Decision, Level, Subject};
 use crate::roster::agent::AgentId;
 
 /// Most sessions have no glob, so this catches up with the builder's `changed` only when one is looked up.
@@ -22,7 +22,7 @@ pub struct GlobIndex {
 /// What a sweep says.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Sweep {
-    Ruling { subject: Subject, outcome: Outcome, tag_level: Option<Level> },
+    Ruling { subject: Subject, outcome: Decision, tag_level: Option<Level> },
     Reassign { glob: String },
 }
 

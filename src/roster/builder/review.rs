@@ -7,7 +7,7 @@ use super::nicknames::Usage;
 use super::state::SessionBuilder;
 use crate::base::location::Location;
 use crate::model::{AgentState, Anchor, Evidence, Site, StepKind};
-use crate::protocol::{Form, Level, Outcome, Review, Ruling, Subject, name};
+use crate::protocol::{Decision, Form, Level, Review, Ruling, Subject, name};
 use crate::roster::agent::{Agent, AgentId, ROOT};
 
 impl SessionBuilder<'_> {
@@ -26,7 +26,7 @@ impl SessionBuilder<'_> {
         }
         for ruling in rulings {
             let site = site_of(&ruling, review, site);
-            if site.is_fenced && ruling.outcome != Outcome::Rejected {
+            if site.is_fenced && ruling.outcome != Decision::Rejected {
                 continue;
             }
             for agent in self.subjects(speaker, review, &ruling, &site) {
@@ -42,8 +42,8 @@ impl SessionBuilder<'_> {
         let agent = &self.session.agents[id];
         let is_above = speaker == ROOT || self.session.agents[speaker].rank.level > agent.rank.level;
         match ruling.outcome {
-            Outcome::Accepted if is_repeat(agent, review, ruling) => {}
-            Outcome::Accepted => {
+            Decision::Accepted if is_repeat(agent, review, ruling) => {}
+            Decision::Accepted => {
                 let is_uncertain = ruling.subject == Subject::Unnamed || agent.handle().is_empty();
                 self.accept(speaker, id, review.tag_level, site);
                 if is_uncertain {
@@ -51,19 +51,19 @@ impl SessionBuilder<'_> {
                     self.unnamed.entry(speaker).or_default().push((id, step));
                 }
             }
-            Outcome::Rejected if is_above => {
+            Decision::Rejected if is_above => {
                 self.step(id, StepKind::Rejected, site);
                 self.announce_again(id);
             }
-            Outcome::Deferred if is_above => {
+            Decision::Deferred if is_above => {
                 self.session.agents[id].is_held = true;
                 self.changed.push(id);
             }
-            Outcome::Unclear => {
+            Decision::Unclear => {
                 let unclear = (id, agent.steps.len(), site.clone());
                 self.unclear.entry(speaker).or_default().push(unclear);
             }
-            Outcome::Rejected | Outcome::Deferred => {}
+            Decision::Rejected | Decision::Deferred => {}
         }
     }
 
@@ -74,7 +74,7 @@ impl SessionBuilder<'_> {
         ruling: &Ruling,
         site: &Arc<Site>,
     ) -> Vec<AgentId> {
-        let is_acceptance = ruling.outcome == Outcome::Accepted;
+        let is_acceptance = ruling.outcome == Decision::Accepted;
         if let Subject::Named(written) = &ruling.subject {
             // A sentence that only mentions an agent is too little to say who it is.
             let is_passing = review.form == Form::Untagged && !ruling.outcome.is_verdict();

@@ -7,11 +7,11 @@ use crate::base::paths;
 use crate::base::time::Clock;
 use crate::config::{self, Flags};
 use crate::hosts;
-use crate::messages::{AnyMessage, Health, Topic};
+use crate::messages::{AnyMessage, DoctorTopic, Health};
 use crate::model::Settings;
 
 pub struct Diagnosis {
-    pub topic: Topic,
+    pub topic: DoctorTopic,
     pub health: Health,
     pub message: AnyMessage,
 }
@@ -22,20 +22,23 @@ pub fn examine(flags: &Flags) -> Vec<Diagnosis> {
         loaded.as_ref().map_or_else(|error| (Health::Broken, error.clone().into()), inputs::configuration);
     let settings = loaded.unwrap_or_else(|_| Settings::new(Clock::new(None)));
     let topics = [
-        (Topic::Program, vec![hooks::own_program()]),
-        (Topic::Configuration, vec![configuration]),
-        (Topic::DataDirectory, inputs::data_directory(&settings)),
-        (Topic::Transcripts, inputs::transcripts(&settings)),
-        (Topic::Sessions, vec![inputs::sessions(&settings)]),
-        (Topic::GitHook, [hooks::of_git()].into_iter().chain(hooks::blindness_of_git(&settings)).collect()),
+        (DoctorTopic::Program, vec![hooks::own_program()]),
+        (DoctorTopic::Configuration, vec![configuration]),
+        (DoctorTopic::DataDirectory, inputs::data_directory(&settings)),
+        (DoctorTopic::Transcripts, inputs::transcripts(&settings)),
+        (DoctorTopic::Sessions, vec![inputs::sessions(&settings)]),
+        (
+            DoctorTopic::GitHook,
+            [hooks::of_git()].into_iter().chain(hooks::blindness_of_git(&settings)).collect(),
+        ),
     ];
     let of_hosts = hosts::with_hooks().map(|host| {
         (
-            Topic::Host { title: host.info.title },
+            DoctorTopic::Host { title: host.info.title },
             hooks::of_host(host, settings.protocol.configured_dispatch_tools()),
         )
     });
-    let diagnose = |(topic, results): (Topic, Vec<(Health, AnyMessage)>)| {
+    let diagnose = |(topic, results): (DoctorTopic, Vec<(Health, AnyMessage)>)| {
         results.into_iter().map(move |(health, message)| Diagnosis { topic, health, message })
     };
     topics.into_iter().chain(of_hosts).flat_map(diagnose).collect()

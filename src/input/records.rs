@@ -116,7 +116,8 @@ fn scan<'a>(line: &'a [u8], index: &mut Index) -> Scanned<'a> {
     if line.trim_ascii_start().is_empty() {
         return Scanned::Blank;
     }
-    match simdutf8::compat::from_utf8(line) {
+    // The quicker check does not say where the fault is.
+    match simdutf8::basic::from_utf8(line).or_else(|_| str::from_utf8(line)) {
         Ok(text) => match index.add(text, FULL_DEPTH) {
             Ok(entry) => Scanned::Whole(text, entry),
             Err(fault) => Scanned::Faulty(line, fault),

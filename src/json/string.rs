@@ -13,13 +13,10 @@ pub fn skip_plain(text: &[u8], mut at: usize) -> Result<usize, usize> {
     for _ in 0..4 {
         let Some(lane) = text.get(at..at + 16).and_then(<[u8]>::first_chunk) else { break };
         let lane = u8x16::from_array(*lane);
-        let quotes = equal(lane, b'"').to_bitmask();
-        let others = (equal(lane, b'\\') | control(lane)).to_bitmask();
-        if others & quotes.wrapping_sub(1) & !quotes != 0 {
-            break;
-        }
-        if quotes != 0 {
-            return Ok(at + quotes.trailing_zeros() as usize + 1);
+        let stops = (quote_or_control(lane) | equal(lane, b'\\')).to_bitmask();
+        if stops != 0 {
+            let stop = at + stops.trailing_zeros() as usize;
+            return if text[stop] == b'"' { Ok(stop + 1) } else { Err(stop) };
         }
         at += 16;
     }
@@ -33,11 +30,11 @@ pub fn skip_plain(text: &[u8], mut at: usize) -> Result<usize, usize> {
 pub fn skip(text: &[u8], mut at: usize) -> Result<usize, usize> {
     let mut is_first_escaped = false;
     while let Some(block) = text.get(at..).and_then(<[u8]>::first_chunk::<64>) {
-        let quotes = mask(block, |lane| equal(lane, b'"'));
         let backslashes = mask(block, |lane| equal(lane, b'\\'));
         let escaped = escaped_bytes(backslashes, &mut is_first_escaped);
-        let stops = (quotes & !escaped) | mask(block, control);
-        let is_usual = quotes | backslashes | mask(block, |lane| equal(lane, b'n') | equal(lane, b't'));
+        let stops = mask(block, quote_or_control) & !escaped;
+        let is_usual =
+            backslashes | mask(block, |lane| equal(lane, b'"') | equal(lane, b'n') | equal(lane, b't'));
         let mut unusual = escaped & !is_usual & (stops ^ stops.wrapping_sub(1));
         while unusual != 0 {
             skip_escape(text, at + unusual.trailing_zeros() as usize - 1)?;
@@ -87,9 +84,11 @@ fn equal(lane: u8x16, byte: u8) -> u8x16 {
     lane.simd_eq(u8x16::splat(byte))
 }
 
+/// Flipping one bit turns the quote into the byte just above the control characters, so one comparison finds both.
 #[inline(always)]
-fn control(lane: u8x16) -> u8x16 {
-    lane.min(u8x16::splat(0x1f)).simd_eq(lane)
+fn quote_or_control(lane: u8x16) -> u8x16 {
+    let flipped = lane ^ u8x16::splat(b'"' ^ 0x20);
+    flipped.min(u8x16::splat(0x20)).simd_eq(flipped)
 }
 
 fn skip_escape(text: &[u8], backslash: usize) -> Result<usize, usize> {

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::name::{self, Level};
-use super::vocabulary::{BriefingWords, Words};
+use super::vocabulary::BriefingWords;
+use super::word_list::Words;
 use super::words::Protocol;
 
 /// The plugins speak to an agent at the start of its prompt and at the end, so only this much of each is read.
@@ -27,7 +28,7 @@ impl Protocol {
         let head = prompt.floor_char_boundary(END_LENGTH);
         let tail = prompt.ceil_char_boundary(prompt.len().saturating_sub(END_LENGTH)).max(head);
         let ends = [&prompt[..head], &prompt[tail..]];
-        if !ends.iter().any(|end| has_level(end)) {
+        if !ends.iter().any(|end| name::may_hold_level(end)) {
             return Briefing::default();
         }
         let (text, words) = (ends.concat().to_ascii_lowercase(), &self.words().briefing);
@@ -63,12 +64,6 @@ impl Protocol {
             || lookups.at(&description, 0).is_some()
             || lookups.ends(&description)
     }
-}
-
-fn has_level(text: &str) -> bool {
-    let bytes = text.as_bytes();
-    memchr::memchr2_iter(b'p', b'P', bytes)
-        .any(|at| matches!(bytes[at + 1..], [b'7'..=b'9', ..] | [b'1', b'0', ..]))
 }
 
 fn is_addressed(text: &str, word: &Range<usize>, words: &BriefingWords) -> bool {

@@ -34,6 +34,9 @@ pub fn mentions(text: &str, words: &Vocabulary, is_known: IsKnown<'_>) -> Vec<Ra
 
 /// Each labelled name and each bare level such as `p9`, in order.
 pub fn levelled(text: &str, words: &Vocabulary) -> Vec<Range<usize>> {
+    if !name::may_hold_level(text) {
+        return Vec::new();
+    }
     let bare = name::words(text).filter(|word| name::bare_level(&text[word.clone()]).is_some());
     let mut found: Vec<_> = mentions(text, words, &|_| false).into_iter().chain(bare).collect();
     found.sort_by_key(|word| word.start);

@@ -26,6 +26,7 @@ mod stamp;
 mod untagged;
 mod verdict;
 mod vocabulary;
+mod word_list;
 mod words;
 
 pub use self::assignment::{Assignment, AssignmentForm};

@@ -19,6 +19,13 @@ pub fn bare_level(word: &str) -> Option<Level> {
     }
 }
 
+/// A quick filter: false if no word of the text can declare a level.
+pub fn may_hold_level(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    memchr::memchr2_iter(b'p', b'P', bytes)
+        .any(|at| matches!(bytes[at + 1..], [b'7'..=b'9', ..] | [b'1', b'0', ..]))
+}
+
 /// The level that is the first or last part of a name, as in `p8-backend` and `tech-lead-p9`.
 pub fn declared_level(name: &str) -> Option<Level> {
     // A plugin's agent is `plugin:name`, a teammate `name@team`, and some hosts write `/root/name`.

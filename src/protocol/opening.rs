@@ -10,7 +10,8 @@ use super::review::{Form, Review};
 use super::rotation::{self, Announced};
 use super::ruling::Row;
 use super::speaker::Speaker;
-use super::vocabulary::{Vocabulary, Words};
+use super::vocabulary::Vocabulary;
+use super::word_list::Words;
 use super::{dispatch, name, untagged};
 
 /// A line up to its first signal, taken apart at its tag.

@@ -6,7 +6,8 @@ use super::line::Tag;
 use super::mention::levelled;
 use super::name;
 use super::verdict::{clauses, is_negated};
-use super::vocabulary::{Vocabulary, Words};
+use super::vocabulary::Vocabulary;
+use super::word_list::Words;
 
 pub struct Announced {
     /// The outgoing P9, where the line names it.

@@ -2,7 +2,8 @@
 
 use super::name::{self, is_han};
 use super::stamp::stamp_at;
-use super::vocabulary::{Vocabulary, is_made_of, tag_key};
+use super::vocabulary::{Vocabulary, tag_key};
+use super::word_list::is_made_of;
 
 /// Says whether a word is the id or name of a dispatch so far.
 pub type IsKnown<'a> = &'a dyn Fn(&str) -> bool;

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::name::is_han;
-use super::vocabulary::{Verdicts, is_made_of};
+use super::vocabulary::Verdicts;
+use super::word_list::is_made_of;
 
 /// Where a clause holds several verdicts, the variant that is listed later wins.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -7,6 +7,7 @@ use regex::Regex;
 use serde::Deserialize;
 
 use super::name::normalise;
+use super::word_list::Words;
 
 /// Every level, the plugins' own tags, and a sentence that tells of a dispatch.
 const OTHER_TRIGGERS: [&str; 9] = ["p7", "p8", "p9", "p10", "[pua", "[紧箍咒", "spawn", "派", "sub-agent"];
@@ -182,7 +183,8 @@ impl Vocabulary {
         let mut words: Self =
             toml::from_str(include_str!("vocabulary.toml")).expect("a valid built-in vocabulary.toml");
         let tags = accept_tags.iter().map(|tag| tag_key(tag.trim_matches(['[', ']', '【', '】'])));
-        words.tags.accept.0.extend(tags.filter(|tag| !tag.is_empty()));
+        let built_in = words.tags.accept.iter().map(str::to_owned);
+        words.tags.accept = built_in.chain(tags.filter(|tag| !tag.is_empty())).collect::<Vec<_>>().into();
         words.dispatch_tools.extend(dispatch_tools.iter().filter(|tool| !tool.is_empty()).cloned());
         words
     }
@@ -193,13 +195,12 @@ impl Vocabulary {
             let Tags { teardown, reassign, cascade, dispatch, hibernate, completion, review, accept, .. } =
                 &self.tags;
             let tags = [teardown, reassign, cascade, dispatch, hibernate, completion, review, accept]
-                .map(|tags| &tags.0);
+                .map(Words::iter);
             // The parts of a tag may be joined in several ways, so its longest stands for it.
             let tags =
                 tags.into_iter().flatten().filter_map(|tag| tag.split('-').max_by_key(|part| part.len()));
-            let listed =
-                [&self.dispatch_verbs, &self.rotation.words, &self.untagged.clues].map(|list| &list.0);
-            let listed = listed.into_iter().flatten().map(String::as_str);
+            let listed = [&self.dispatch_verbs, &self.rotation.words, &self.untagged.clues].map(Words::iter);
+            let listed = listed.into_iter().flatten();
             let words = tags
                 .chain(listed)
                 .chain(self.written_tools())
@@ -222,68 +223,6 @@ impl Vocabulary {
 pub fn tag_key(inside: &str) -> String {
     let parts = inside.split([' ', '-', '_', '\\', '*']).filter(|part| !part.is_empty());
     normalise(&parts.collect::<Vec<_>>().join("-"))
-}
-
-/// Words in lower case, the longest first. They are looked for in text that is in lower case too.
-#[derive(Debug, Deserialize)]
-#[serde(from = "Vec<String>")]
-pub struct Words(Vec<String>);
-
-impl From<Vec<String>> for Words {
-    fn from(mut words: Vec<String>) -> Self {
-        words.iter_mut().for_each(|word| word.make_ascii_lowercase());
-        words.sort_by_key(|word| std::cmp::Reverse(word.len()));
-        Self(words)
-    }
-}
-
-impl Words {
-    pub fn has(&self, word: &str) -> bool {
-        self.0.iter().any(|listed| listed.eq_ignore_ascii_case(word))
-    }
-
-    /// The length of the word that starts at `at`.
-    pub fn at(&self, text: &str, at: usize) -> Option<usize> {
-        let rest = text.as_bytes().get(at..)?;
-        let starts =
-            |word: &&String| word.as_bytes().first() == rest.first() && rest.starts_with(word.as_bytes());
-        self.0.iter().filter(starts).map(String::len).find(|length| is_whole(text, at..at + length))
-    }
-
-    pub fn ends(&self, text: &str) -> bool {
-        self.0.iter().any(|word| text.ends_with(word) && is_whole(text, text.len() - word.len()..text.len()))
-    }
-
-    pub fn find_all<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> {
-        text.char_indices().filter_map(move |(at, _)| Some(at..at + self.at(text, at)?))
-    }
-
-    pub fn occurs_in(&self, text: &str) -> bool {
-        self.0.iter().any(|word| text.contains(word)) && self.find_all(text).next().is_some()
-    }
-
-    /// Whether the text has no words but these.
-    pub fn covers(&self, text: &str) -> bool {
-        is_made_of(text, &[self])
-    }
-}
-
-/// Whether the text has no words but those of these lists.
-pub fn is_made_of(text: &str, lists: &[&Words]) -> bool {
-    let mut covered = 0;
-    text.char_indices().all(|(at, c)| {
-        if at >= covered {
-            covered = at + lists.iter().filter_map(|list| list.at(text, at)).max().unwrap_or(0);
-        }
-        at < covered || !c.is_alphanumeric()
-    })
-}
-
-/// Chinese has no spaces, so only an end in ASCII has to be the end of a word.
-fn is_whole(text: &str, span: Range<usize>) -> bool {
-    let is_part = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_alphanumeric);
-    let runs_on = |at: usize| at > 0 && is_part(at - 1) && is_part(at);
-    !runs_on(span.start) && !runs_on(span.end)
 }
 
 /// Regular expressions, compiled on first use. Each list is always tried in the same one way.

@@ -1,5 +1,7 @@
 //! An agent that is done and still holds its slot, or its process.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::rule_finding::RuleFinding;
 use crate::base::text;
 use crate::json;
@@ -8,22 +10,18 @@ use crate::model::{AgentState, Rule, Site, StepKind};
 use crate::roster::{Agent, Clues, Context, Session, TrackedId};
 
 pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
+    let (alive, closed) = (living_teammates(context), closed_agents(context));
     let findings = context.agents().filter_map(|(id, session, agent)| {
         let tool = agent.dispatch.close_tool?;
         if agent.dispatch.is_teammate {
+            alive.get(&id)?;
             return orphan(id, session, agent).or_else(|| teammate(context, id, session, agent));
         }
         let last = agent.steps.iter().rfind(|step| {
             step.is_new_work() || matches!(step.kind, StepKind::Returned | StepKind::Stopped)
         })?;
-        // Closing an agent closes those that it dispatched.
-        let parent = &session.agents[agent.parent];
-        let is_closed = || {
-            agent.is_closed
-                || parent.is_closed
-                || session.ancestors(agent.parent).any(|above| session.agents[above].is_closed)
-        };
-        if last.is_new_work() || context.tracked_agents[id].expiry.is_none() || is_closed() {
+
+        if last.is_new_work() || context.tracked_agents[id].expiry.is_none() || closed.contains(&id) {
             return None;
         }
         let (message, label) = match last.kind {
@@ -39,21 +37,14 @@ pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
 }
 
 fn orphan(id: TrackedId, session: &Session, agent: &Agent) -> Option<RuleFinding> {
-    let pid = session
-        .orphans
-        .iter()
-        .find(|orphan| orphan.name == agent.dispatch.name && is_alive(session, agent))?
-        .pid;
+    let pid = session.orphans.iter().find(|orphan| orphan.name == agent.dispatch.name)?.pid;
     let message = LeakFinding::OrphanProcess { agent: agent.title(), pid };
     let finding = RuleFinding::at_dispatch(Rule::UnclosedAgent, id, session, agent, message)?;
     Some(finding.help(LeakAdvice::EndProcess).exact(format!("kill {pid}")))
 }
 
 fn teammate(context: &Context<'_>, id: TrackedId, session: &Session, agent: &Agent) -> Option<RuleFinding> {
-    if context.tracked_agents[id].expiry.is_none()
-        || agent.state == AgentState::Running
-        || !is_alive(session, agent)
-    {
+    if context.tracked_agents[id].expiry.is_none() || agent.state == AgentState::Running {
         return None;
     }
     let Clues { shutdown_asked: asked, deletion_refused: refused, .. } = &agent.clues;
@@ -83,21 +74,50 @@ fn teammate(context: &Context<'_>, id: TrackedId, session: &Session, agent: &Age
 
 /// The teammates that the protocol has released and nobody has asked to shut down. The hooks do not wait for the TTL.
 pub fn torn_down_teammates(context: &Context<'_>) -> Vec<RuleFinding> {
+    let alive = living_teammates(context);
     let findings = context.agents().filter_map(|(id, session, agent)| {
         agent.dispatch.close_tool.filter(|_| agent.dispatch.is_teammate && agent.is_torn_down())?;
         let message = LeakFinding::TornDownAndAlive { agent: agent.title() };
         let finding = RuleFinding::at_dispatch(Rule::UnclosedAgent, id, session, agent, message)?;
-        (agent.clues.shutdown_asked.is_none() && is_alive(session, agent))
+        (agent.clues.shutdown_asked.is_none() && alive.contains(&id))
             .then(|| with_shutdown_help(finding, agent))
     });
     findings.collect()
 }
 
 /// A name is given again only once its last bearer is gone.
-fn is_alive(session: &Session, agent: &Agent) -> bool {
-    let is_stopped = || agent.released_by().is_some_and(|step| step.kind == StepKind::Stopped);
-    let bearer = || session.agents.iter().rfind(|other| other.dispatch.name == agent.dispatch.name);
-    !agent.is_closed && !is_stopped() && bearer().is_some_and(|bearer| std::ptr::eq(bearer, agent))
+fn living_teammates(context: &Context<'_>) -> FxHashSet<TrackedId> {
+    let is_alive = |agent: &Agent| {
+        let is_stopped = agent.released_by().is_some_and(|step| step.kind == StepKind::Stopped);
+        agent.dispatch.is_teammate && !agent.is_closed && !is_stopped
+    };
+    let of_session = |(session, root): (&Session, TrackedId)| {
+        let bearers: FxHashMap<&str, usize> =
+            session.agents.iter().enumerate().map(|(id, agent)| (&*agent.dispatch.name, id)).collect();
+        bearers
+            .into_values()
+            .filter(|id| is_alive(&session.agents[*id]))
+            .map(|id| root + id)
+            .collect::<Vec<_>>()
+    };
+    context
+        .each_session()
+        .filter(|(session, _)| session.agents.iter().any(is_alive))
+        .flat_map(of_session)
+        .collect()
+}
+
+/// Closing an agent closes those that it dispatched, which come after it.
+fn closed_agents(context: &Context<'_>) -> FxHashSet<TrackedId> {
+    let mut closed = FxHashSet::default();
+    for (session, root) in context.each_session() {
+        for (id, agent) in session.agents.iter().enumerate() {
+            if agent.is_closed || closed.contains(&(root + agent.parent)) {
+                closed.insert(root + id);
+            }
+        }
+    }
+    closed
 }
 
 fn with_shutdown_help(finding: RuleFinding, agent: &Agent) -> RuleFinding {

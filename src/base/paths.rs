@@ -58,6 +58,11 @@ pub fn file_name(path: &Path) -> std::borrow::Cow<'_, str> {
     path.file_name().unwrap_or_default().to_string_lossy()
 }
 
+/// Whether opening `known` would open the file of this name. Windows and macOS ignore letter case.
+pub fn is_named(name: &OsStr, known: &str) -> bool {
+    if cfg!(any(windows, target_os = "macos")) { name.eq_ignore_ascii_case(known) } else { name == known }
+}
+
 pub fn is_uuid(name: &OsStr) -> bool {
     name.len() == 36 && name.as_encoded_bytes().iter().all(|&byte| byte == b'-' || byte.is_ascii_hexdigit())
 }

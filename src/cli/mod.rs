@@ -160,21 +160,24 @@ pub fn run() -> ExitCode {
 
 /// Help is translated only when it is to be shown, which keeps that work out of every other run.
 fn parse() -> Result<Cli, clap::Error> {
-    // cmd and PowerShell leave wildcards to the program.
-    Cli::try_parse_from(wild::args_os()).map_err(|usage| {
+    Cli::try_parse_from(language::arguments()).map_err(|usage| {
         language::apply_setting();
         match Language::current() {
             Language::English => usage,
-            Language::Chinese => {
-                language::translated(Cli::command()).try_get_matches().err().unwrap_or(usage)
-            }
+            Language::Chinese => language::translated(Cli::command())
+                .try_get_matches_from(language::arguments())
+                .err()
+                .unwrap_or(usage),
         }
     })
 }
 
 fn explain_usage(usage: &clap::Error) -> Exit {
     if usage.use_stderr() {
-        console::eprint(&usage.render().to_string());
+        match language::fault_of(usage).filter(|_| Language::current() != Language::English) {
+            Some(fault) => console::print_error(&UsageFault::Argument { fault }.into()),
+            None => console::eprint(&usage.render().to_string()),
+        }
         return Exit::Error;
     }
     // A closed pipe while printing help is not an error.

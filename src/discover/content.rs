@@ -45,7 +45,7 @@ fn start_of(path: &Path) -> Option<String> {
 /// Whether a file of a data directory's is ours. Other programs have an `active-agents.json` too: a JSON object with
 /// keys of its own, in which nothing looks like one of our records.
 pub fn is_our_data(path: &Path) -> bool {
-    if paths::name_of(path) != store::REGISTRY
+    if !paths::is_named(paths::name_of(path), store::REGISTRY)
         || !path.metadata().is_ok_and(|it| it.is_file() && it.len() < JUDGED)
     {
         return true;

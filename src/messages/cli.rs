@@ -34,6 +34,26 @@ messages! {
         GitTarget => "A pre-commit hook that runs `teardown check --staged`"
             | "运行 `teardown check --staged` 的 pre-commit 钩子",
         HostTarget { host: &'static str } => "{host}'s hooks" | "{host} 的钩子",
+        Variable { name: String } => "[env: {name}]" | "[环境变量：{name}]",
+        Default { value: String } => "[default: {value}]" | "[默认：{value}]",
+        Values { values: List<String> } => "[possible values: {values}]" | "[可选值：{values}]",
+    }
+
+    pub enum ArgumentFault {
+        Unknown { argument: String } => "`{argument}` is not an argument; --help lists them"
+            | "没有 `{argument}` 这个参数；--help 会列出全部参数",
+        Mistyped { argument: String, closest: String } => "`{argument}` is not an argument; did you mean `{closest}`?"
+            | "没有 `{argument}` 这个参数；是不是想用 `{closest}`？",
+        NoValue { argument: String } => "`{argument}` needs a value" | "`{argument}` 需要一个值",
+        NotOneOf { argument: String, value: String, values: String } =>
+            "`{argument}` cannot be `{value}`; use one of {values}"
+            | "`{argument}` 不能是 `{value}`；可选值有 {values}",
+        BadValue { argument: String, cause: String } => "`{argument}` has a bad value: {cause}"
+            | "`{argument}` 的值无效：{cause}",
+        Missing { argument: String } => "`{argument}` is missing" | "缺少 `{argument}`",
+        Repeated { argument: String } => "`{argument}` can be given only once" | "`{argument}` 只能出现一次",
+        Conflict { argument: String, other: String } => "`{argument}` cannot be used with `{other}`"
+            | "`{argument}` 不能和 `{other}` 一起用",
     }
 
     pub enum RegistryText {

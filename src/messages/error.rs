@@ -3,6 +3,7 @@
 use std::io;
 use std::path::Path;
 
+use super::cli::ArgumentFault;
 use super::define::{AnyMessage, Message, messages};
 use super::values::{Choices, List, Name, ShownPath};
 
@@ -72,6 +73,7 @@ messages! {
     }
 
     pub enum UsageFault {
+        Argument { fault: ArgumentFault } => "{fault}" | "{fault}",
         CommandAfterFlags { command: String } => "the command comes before its flags: `teardown {command} …`"
             | "命令要写在选项前面：`teardown {command} …`",
         MistypedCommand { word: String, command: String } =>

@@ -20,7 +20,7 @@ mod setup;
 mod store;
 mod values;
 
-pub use self::cli::{CliText, Column, HelpText, RegistryText};
+pub use self::cli::{ArgumentFault, CliText, Column, HelpText, RegistryText};
 pub use self::config::{ConfigFault, GlobFault, KeyHint, SyntaxHint, ValueFault};
 pub use self::data_rules::{DataAdvice, DataFinding, DataLabel, FixSummary, Risk};
 pub(crate) use self::define::messages;

@@ -139,8 +139,7 @@ messages! {
         OtherPlaces { variables: List<&'static str> } => "{variables} name other places to look."
             | "可以用 {variables} 指定其他位置。",
         NoneInFolder => "Found no transcript in this folder." | "这个目录里没有会话记录。",
-        InstallCommand { first: &'static str, others: Choices } => "teardown install {first}   # or {others}"
-            | "teardown install {first}   # 或 {others}",
+
     }
 
     /// Why to run the command that follows.
@@ -148,7 +147,8 @@ messages! {
         SeeWorst => "See the worst session's own words" | "查看问题最多的会话的原文",
         Learn => "Learn what to do about it" | "了解如何处理",
         DrawTimelines => "Draw the timelines" | "绘制时间线",
-        Install => "Catch it as it happens" | "在问题发生时就拦住它",
+        Install { others: Choices } => "Catch it as it happens (also for {others})"
+            | "在问题发生时就拦住它（也可用于 {others}）",
         DrawDemo => "The project stays, so you can draw its timeline"
             | "示例项目会保留，可以绘制它的时间线",
         Fix => "Fix what can be fixed" | "修复能修复的问题",

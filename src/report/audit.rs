@@ -179,9 +179,12 @@ fn write_next_steps(
     }
     if worst.is_some() {
         let mut ids = hosts::with_hooks().map(|host| host.info.id);
-        let install =
-            ids.next().map(|first| AuditText::InstallCommand { first, others: Choices(ids.collect()) });
-        steps.extend(install.map(|command| (NextStep::Install, command.to_string())));
+        if let Some(first) = ids.next() {
+            steps.push((
+                NextStep::Install { others: Choices(ids.collect()) },
+                format!("teardown install {first}"),
+            ));
+        }
     }
     if !steps.is_empty() {
         writeln!(out)?;

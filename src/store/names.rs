@@ -16,8 +16,8 @@ pub const PROJECT_LOOP: &str = "pua-loop.local.md";
 
 pub fn is_data_file(name: &OsStr) -> bool {
     let bytes = name.as_encoded_bytes();
-    name == REGISTRY
-        || name == LOG
+    paths::is_named(name, REGISTRY)
+        || paths::is_named(name, LOG)
         || name == PROJECT_LOOP
         || is_hashed_loop_file(bytes)
         || (bytes.starts_with(b"agent-") && bytes.ends_with(b".state"))

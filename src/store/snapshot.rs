@@ -111,5 +111,7 @@ impl Snapshot {
 
 fn is_other_jsonl(path: &Path, overlay: &Overlay) -> bool {
     let name = paths::file_name(path);
-    name.ends_with(".jsonl") && name != LOG && (overlay.replaced.contains_key(path) || path.is_file())
+    name.ends_with(".jsonl")
+        && !paths::is_named(paths::name_of(path), LOG)
+        && (overlay.replaced.contains_key(path) || path.is_file())
 }

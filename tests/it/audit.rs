@@ -155,3 +155,12 @@ fn both_hosts_share_one_report() {
     save_rollout(&project, ".codex/sessions/2026/06/15", Path::new("/code/shop"), "s2", 600);
     insta::assert_snapshot!(scrubbed(&project, &project.at_now(&["audit", "--all"]).exits(0)));
 }
+
+#[test]
+fn an_excluded_session_is_skipped() {
+    let project = Project::new();
+    save_session(&project, Path::new("/code/blog"), "s1", 300, 1);
+    save_session(&project, Path::new("/code/shop"), "s2", 600, 2);
+    let report = project.at_now(&["audit", "--all", "--format", "json", "--exclude", "s2.jsonl"]).json();
+    assert_eq!((&report["summary"]["transcripts"], &report["summary"]["warnings"]), (&json!(1), &json!(1)));
+}

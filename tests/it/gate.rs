@@ -112,3 +112,43 @@ fn doubtful_words_are_refused() {
     project.run(&["register", "a", r#"{"dispatch_time": null}"#]).exits(2).complains("cannot be read");
     assert_ne!(project.run(&["--ttl", "5m", "hook", "claude"]).status, 2);
 }
+
+#[test]
+fn sarif_keeps_what_github_accepts_and_the_errors_first() {
+    let project = Project::new();
+    project.file("transcripts/a.md", "[TEARDOWN] p8-api\n").file("transcripts/b.jsonl", "{\n".repeat(25_000));
+    let log = project.at_now(&["check", "--format", "sarif"]).exits(1).json();
+    let results = log["runs"][0]["results"].as_array().unwrap();
+    assert_eq!(results.len(), 25_000);
+    assert!(results.iter().all(|result| result["level"] == "error"));
+    assert!(log["runs"][0]["invocations"].to_string().contains("25000"));
+}
+
+#[test]
+fn a_repository_that_git_refuses_is_noted() {
+    let project = Project::new();
+    project.file(REGISTRY, "[]").file("data/agent-a.state", "").init_git().commit_all(600);
+    let mut check = project.command(crate::project::PROGRAM);
+    Run::of(check.arg("check").env("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")).prints("dubious ownership");
+}
+
+#[cfg(any(windows, target_os = "macos"))]
+#[test]
+fn letter_case_does_not_hide_or_double_a_file() {
+    let project = Project::new();
+    project.file("DATA/Active-Agents.json", registry_of(&[("p8-old", 600)])).file("transcripts/a.md", FAULT);
+    let count = |args: &[&str]| project.check(args).json()["findings"].as_array().unwrap().len();
+    assert_eq!(count(&[]), 2);
+    assert_eq!(count(&["DATA/Active-Agents.json"]), 1);
+    #[cfg(windows)]
+    assert_eq!(count(&["transcripts/a.md", "TRANSCRIPTS/A.MD"]), count(&["transcripts/a.md"]));
+}
+
+#[cfg(windows)]
+#[test]
+fn wildcards_and_the_home_folder_are_expanded() {
+    let project = Project::new();
+    project.file("transcripts/a.md", FAULT).file("../home/b.md", FAULT);
+    project.check(&[r"transcripts\*.md"]).finds(&[("missing-release", "transcripts/a.md", 1)]);
+    project.check(&[r"~\b.md"]).exits(1).prints("missing-release");
+}

@@ -68,3 +68,30 @@ fn every_rule_has_a_whole_chinese_page() {
         assert!(chinese.contains("## 为什么重要"));
     }
 }
+
+#[test]
+fn the_flag_may_stand_before_the_command() {
+    let project = faulty();
+    project.run(&["--lang", "zh", "explain", "missing-release"]).exits(0).prints("## 为什么重要");
+    project.run(&["--lang=zh", "check"]).exits(1).prints("一直没有释放");
+    project.run(&["--lang", "zh", "--ttl", "5m"]).exits(1).prints("一直没有释放");
+}
+
+#[test]
+fn defaults_and_mistaken_arguments_are_in_chinese() {
+    let project = faulty();
+    let help =
+        in_china(&project, &["check", "-h"]).prints("[默认：pretty]").prints("TEARDOWN_DATA_DIR").stdout;
+    assert!(!help.contains("[default") && !help.contains("possible"), "{help}");
+    for (args, words) in [
+        (&["check", "--fixx"][..], "是不是想用 `--fix`"),
+        (&["check", "--format", "xml"], "可选值有 pretty"),
+        (&["check", "--ttl"], "需要一个值"),
+        (&["check", "--ttl", "soon"], "的值无效"),
+        (&["check", "--fix", "--fix"], "只能出现一次"),
+        (&["check", "--fix", "--diff"], "一起用"),
+        (&["cleanup"], "缺少"),
+    ] {
+        in_china(&project, args).exits(2).complains(words);
+    }
+}

@@ -77,6 +77,11 @@ fn every_command_and_hook_spares_the_same_agents() {
             let is_working = agent["state"] == "running" && working.contains(agent["id"].as_str().unwrap());
             assert_eq!(agent["at_work"], is_working, "tree, seed {seed}");
         }
+        let other_terminal = Session::new(&project, "other");
+        other_terminal.stop("Done.").exits(0);
+        other_terminal.send("SessionEnd", json!({}));
+        project.at_now(&["audit", "--fix"]);
+        assert!(working.is_subset(&BTreeSet::from_iter(registered(&project))), "other session, seed {seed}");
         for (position, remove) in removers.iter().enumerate() {
             let (project, _) = random_project(seed);
             remove(&project);

@@ -110,3 +110,15 @@ fn a_held_lock_delays_the_cleanup_and_stops_nobody() {
     is_silent(session.stop("Done."));
     assert_eq!(logged(&project), ["a1 all_tasks_completed"]);
 }
+
+#[test]
+fn a_finding_in_the_baseline_is_not_asked_for() {
+    let project = project_with_registry();
+    let session = with_a_returned_p8(&project);
+    session.says(None, ACCEPTANCE);
+    project.check(&[session.file(None).to_str().unwrap(), "--write-baseline", "known.json"]).exits(0);
+    project.file("teardown.toml", "baseline = 'known.json'");
+    is_silent(session.stop(ACCEPTANCE));
+    project.file("teardown.toml", "");
+    is_blocked(session.stop(ACCEPTANCE), TEARDOWN);
+}

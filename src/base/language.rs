@@ -44,6 +44,11 @@ impl Language {
         IS_FOR_SCRIPTS.store(true, Relaxed);
     }
 
+    /// For what people read once that output is written.
+    pub fn follow_system() {
+        IS_FOR_SCRIPTS.store(false, Relaxed);
+    }
+
     pub fn tag(self) -> &'static str {
         match self {
             Self::English => "en",

@@ -68,6 +68,7 @@ impl CheckArgs {
             is_audit: audit.is_some(),
             ..Options::default()
         };
+        let recent_sessions = inventory.recent_sessions.clone();
         let mut outcome = progress::run_engine(inventory, settings, options, detail);
         if let Some(known) = known {
             known.hide(&mut outcome);
@@ -88,6 +89,12 @@ impl CheckArgs {
         if self.unsafe_fixes && fixing == Fixing::No {
             console::eprint(&CliText::UnsafeFixesAlone.to_string());
         }
+        // A refused commit has to say the way out, under --quiet too.
+        let is_in_session =
+            |finding: &Finding| self.fails(finding) && recent_sessions.contains(&finding.location.path);
+        if fixing == Fixing::No && outcome.findings.iter().any(is_in_session) {
+            console::eprint(&CliText::SettleSessions.to_string());
+        }
         if let Some(advice) = recorded.transpose()?.filter(|_| detail != Detail::Quiet) {
             console::eprint(&advice);
         }
@@ -103,13 +110,16 @@ impl CheckArgs {
         }
     }
 
+    fn fails(&self, finding: &Finding) -> bool {
+        self.deny_warnings || finding.severity == Severity::Error
+    }
+
     fn status(&self, outcome: &Outcome) -> Result<Exit> {
-        let fails = |finding: &Finding| self.deny_warnings || finding.severity == Severity::Error;
         if !outcome.problems.is_empty() {
             Ok(Exit::Error)
         } else if self.require_input && outcome.has_no_known_input() {
             Err(UsageFault::NoInput.into())
-        } else if outcome.findings.iter().any(fails) {
+        } else if outcome.findings.iter().any(|finding| self.fails(finding)) {
             Ok(Exit::Failed)
         } else {
             Ok(Exit::Clean)

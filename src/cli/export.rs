@@ -32,13 +32,16 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let settings = args.history.settings(&Flags::default())?;
-    let mut inventory = match args.paths.is_empty() {
-        true => args.history.find(&settings)?.0,
-        false => discover::named_paths(&args.paths, &settings)?,
+    let (mut inventory, audit) = match args.paths.is_empty() {
+        true => args.history.find(&settings).map(|(inventory, audit)| (inventory, Some(audit)))?,
+        false => (discover::named_paths(&args.paths, &settings)?, None),
     };
     inventory.candidates.retain(|file| !paths::file_name(&file.source.path).ends_with(SUFFIX));
     let (exports, problems) =
         engine::map_sessions(inventory, &settings, |session| (file_name(session), session.event_lines()));
+    if let Some(audit) = audit.filter(|_| exports.is_empty()) {
+        console::eprint(&audit.none_found);
+    }
     let (mut written, mut unchanged) = (0, 0);
     for (name, lines) in exports.iter().filter(|(_, lines)| !lines.is_empty()) {
         let path = paths::resolve(&args.output).join(name);

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::console;
+use crate::base::language::Language;
 use crate::base::paths;
 use crate::messages::{Action, Error, Result};
 use crate::report::{Color, Detail, OutputFormat, Report, Terminal, diff, summary};
@@ -70,6 +71,9 @@ impl Output {
         let file = self.output.as_deref().filter(|path| *path != "-");
         let saved = file.map_or(Ok(()), |path| save(path, |out| plain.write(self.format, out)));
 
+        if file.is_some() {
+            Language::follow_system();
+        }
         let format = if file.is_some() { OutputFormat::Pretty } else { self.format };
         if shows_diff && matches!(format, OutputFormat::Pretty | OutputFormat::Concise) {
             console::stream(|out| {

@@ -31,9 +31,7 @@ fn of_session(session: &Session) -> Option<Note> {
         let is_silent =
             session.markers == 0 && session.agents.len() == 1 && session.transcript.problems.is_empty();
         // Most of a host's own sessions dispatch nobody. In any other file, silence may mean that it was misread.
-        (is_silent
-            && !matches!(session.transcript.format, FormatName::HostSession { .. })
-            && !session.transcript.shares_file)
+        (is_silent && !session.transcript.is_of_a_host() && !session.transcript.shares_file)
             .then_some(Note::NoEvents { path })
     }
 }

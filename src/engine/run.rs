@@ -40,6 +40,8 @@ pub fn run(inventory: Inventory, settings: &Settings, options: Options<'_>) -> O
     let grouping = group_files(candidates);
     let mut outcome = Outcome { skipped: skipped.len(), problems, is_staged, ..Outcome::default() };
     outcome.problems.extend(grouping.problems);
+    let binary = grouping.skipped.iter().filter(|(_, reason)| matches!(reason, SkipReason::Binary));
+    outcome.notes.extend(binary.map(|(path, _)| Note::Binary { path: path.into() }));
     if options.lists_files {
         let unlooked = skipped.into_iter().map(|path| (path, SkipReason::NotNamedAsTranscript));
         outcome.files.extend(

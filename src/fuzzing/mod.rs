@@ -95,8 +95,12 @@ pub fn text(bytes: &[u8]) {
     check(&[("chat.md", bytes)]);
 }
 
-/// Reads the files, checks them twice, and renders the findings.
+/// Reads the files and checks them. Any findings are found again, and rendered.
 fn check(files: &[(&str, &[u8])]) {
+    // Handing work to another thread would take longer than a small input does.
+    if cfg!(fuzzing) {
+        rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().ok();
+    }
     let files = files.iter().map(|(name, bytes)| {
         let source = Source::memory(nowhere().join(name), *bytes);
         Candidate::named(source)
@@ -109,7 +113,11 @@ fn check(files: &[(&str, &[u8])]) {
         let inventory = Inventory { candidates: candidates.clone(), ..Inventory::default() };
         engine::run(inventory, &SETTINGS, engine::Options { needs_summaries: true, ..Default::default() })
     };
-    let (outcome, again) = (run(), run());
+    let outcome = run();
+    if outcome.findings.is_empty() {
+        return;
+    }
+    let again = run();
     assert_eq!(format!("{:?}", outcome.findings), format!("{:?}", again.findings));
     for format in [OutputFormat::Pretty, OutputFormat::Concise] {
         let mut drawn = Vec::new();

@@ -9,6 +9,8 @@ messages! {
             | "正在从标准输入读取会话记录：粘贴后请结束输入（Ctrl-D）。",
         UnsafeFixesAlone => "Nothing was changed: --unsafe-fixes takes effect with --fix."
             | "没有做任何改动：--unsafe-fixes 要和 --fix 一起用。",
+        SettleSessions => "If that session is over, `teardown audit --fix` settles its findings."
+            | "如果该会话已经结束，可以用 `teardown audit --fix` 为其中的问题结案。",
         BaselineWritten { findings: Count, path: String } =>
             "Wrote {findings} to {path}. Pass it to --baseline, or name it as `baseline` in teardown.toml."
             | "已把 {findings}写入 {path}。请把它传给 --baseline，或在 teardown.toml 里设为 `baseline`。",

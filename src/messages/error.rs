@@ -55,6 +55,7 @@ messages! {
         Remove => "remove" | "删除",
         Replace => "replace" | "替换",
         Run => "run" | "运行",
+        #[cfg_attr(not(unix), allow(dead_code))]
         SetPermissions => "set the permissions of" | "设置权限：",
         Touch => "touch" | "更新时间：",
         Write => "write" | "写入",

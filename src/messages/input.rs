@@ -7,7 +7,7 @@ messages! {
     pub enum JsonFault {
         Unfinished => "it stops in the middle of a value" | "在一个值的中间断开了",
         /// In the JSON library's words.
-        Syntax { cause: String } => "{cause}" | "{cause}",
+        Syntax { cause: String } => "{cause}" | "语法错误（{cause}）",
         NotUtf8 => "it is not valid UTF-8" | "不是有效的 UTF-8",
     }
 

@@ -9,8 +9,8 @@ messages! {
             | "{agent} 已返回但一直没有关闭，仍占着名额",
         UnclosedAfterInterrupt { agent: Title } => "{agent} was interrupted and never closed, so it kept its slot"
             | "{agent} 被中断后一直没有关闭，仍占着名额",
-        IgnoredShutdown { agent: Title } => "{agent} was asked to shut down, and is still there"
-            | "{agent} 已被要求关闭，但仍然存活",
+        IgnoredShutdown { agent: Title } => "{agent} was asked to shut down, and did not"
+            | "{agent} 已被要求关闭，却没有关闭",
         NeverAsked { agent: Title } => "{agent} is done and was never asked to shut down, while its lead went on"
             | "{agent} 已完成任务，上级继续工作，却从未要求它关闭",
         OrphanProcess { agent: Title, pid: u32 } => "{agent} is still running as process {pid}, and its lead is gone"

@@ -37,4 +37,4 @@ pub use self::report::{
 pub use self::rule_summary::RuleSummary;
 pub use self::setup::{DoctorMessage, DoctorTopic, Health, Installable, SetupFault, SetupMessage};
 pub use self::store::{LogFault, StoreFault, Unwritable};
-pub use self::values::{Choices, Count, Elapsed, List, Name, Noun, Optional, ShownPath, Title};
+pub use self::values::{Choices, Count, Elapsed, Joint, List, Name, Noun, Optional, ShownPath, Title};

@@ -24,10 +24,14 @@ messages! {
         OtherJsonl { path: ShownPath } =>
             "{path} is JSONL of no known format, so it was checked only for malformed lines"
             | "{path} 是未知格式的 JSONL，只检查了损坏的行",
+        Binary { path: ShownPath } => "{path} was skipped, because it is binary. If it is text, save it as UTF-8"
+            | "{path} 是二进制文件，已跳过。如果它是文本，请另存为 UTF-8",
         GitRefused { path: ShownPath, cause: AnyMessage } =>
             "the state files in {path} may be older than they look, because {cause}"
             | "{path} 里的状态文件可能比看起来更旧，因为 {cause}",
     }
+
+
 
     /// The word that opens a line.
     pub enum Prefix {
@@ -76,8 +80,10 @@ messages! {
         Left { found: List<String> } => "{found} left" | "还剩 {found}",
         OnlySettled { number: usize } => "{number} settled in the log, with nothing left to clean up."
             | "{number} 个没有可清理的残留，已在日志中结案。",
-        NothingToFix => "--fix changed nothing: a transcript is never edited, and there is no data directory to settle in."
-            | "--fix 没有做任何改动：会话记录绝不修改，也没有可用来结案的数据目录。",
+        NothingToFix =>
+            "--fix changed nothing: a transcript is never edited, and there is no data directory to settle in. \
+             To make one, run `mkdir data` in the project."
+            | "--fix 没有做任何改动：会话记录绝不修改，也没有可用来结案的数据目录。可以在项目里运行 `mkdir data` 建一个。",
         NoFix => "--fix changed nothing: these findings have no fix."
             | "--fix 没有做任何改动：这些问题没有自动修复。",
         Fixed { number: usize } => "{number} fixed." | "已修复 {number} 个。",
@@ -124,6 +130,8 @@ messages! {
         SessionTotals { all: usize, with_agents: usize, faulty: usize } =>
             "{all}: {with_agents} with agents, {faulty} with findings"
             | "{all} 个：{with_agents} 个派发过 agent，{faulty} 个有问题",
+        AgentTotals { all: usize, endings: String } => "{all}: {endings}" | "{all} 个：{endings}",
+        At { location: String } => "({location})" | "（{location}）",
         Deepest { depth: u32 } => "{depth} deep at most" | "最深 {depth} 层",
         SpentByAbandoned { tokens: String } => "{tokens} spent by abandoned agents"
             | "{tokens} 用于被遗弃的 agent",
@@ -139,7 +147,6 @@ messages! {
         OtherPlaces { variables: List<&'static str> } => "{variables} name other places to look."
             | "可以用 {variables} 指定其他位置。",
         NoneInFolder => "Found no transcript in this folder." | "这个目录里没有会话记录。",
-
     }
 
     /// Why to run the command that follows.
@@ -166,6 +173,10 @@ messages! {
         Total { tokens: String, time: Elapsed, percent: u32 } =>
             "{tokens} tokens in {time} of agents' time, {percent}% of them by leaked or failed agents"
             | "{tokens} token，agent 共用时 {time}；其中 {percent}% 用于泄漏或失败的 agent",
+        Uncounted { agents: Count } => "No count of tokens is recorded for {agents} that leaked or failed"
+            | "有 {agents} 泄漏或失败，但没有记录 token 数",
+        AgentCost { name: Name, tokens: String, time: Elapsed } => "{name}: {tokens} tokens, {time}"
+            | "{name}：{tokens} token，{time}",
         Cost { name: Name, tokens: String, time: Elapsed, agents: Count } => "{name}: {tokens} tokens, {time}, {agents}"
             | "{name}：{tokens} token，{time}，{agents}",
     }
@@ -175,6 +186,7 @@ messages! {
             | "{sessions}中共 {agents}。",
         Endings { agents: Count, sessions: Count, endings: String } => "{agents} in {sessions}: {endings}."
             | "{sessions}中共 {agents}：{endings}。",
+        NoMatch => "No agent matches." | "没有符合条件的 agent。",
         WithoutAgents { sessions: Count } => " {sessions} dispatched none."
             | "{sessions}没有派发 agent。",
         InSession { rules: String } => "in the session: {rules}" | "会话本身：{rules}",
@@ -222,6 +234,7 @@ messages! {
         Help => "Help" | "提示",
         Fix => "Fix" | "修复",
         Squeezed { idle: Elapsed } => "{idle} with no event" | "{idle} 内没有事件",
+        SqueezedTime => "time squeezed" | "压缩的时间",
         ByOrder => "in the order of events" | "按事件顺序",
         OtherFiles => "Other files" | "其他文件",
         Clean => "clean" | "没有问题",
@@ -246,6 +259,7 @@ impl Note {
             Self::GuessedEncoding { .. } => 4,
             Self::UnknownRecord { .. } => 5,
             Self::GitRefused { .. } => 6,
+            Self::Binary { .. } => 7,
         }
     }
 }

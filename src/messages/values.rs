@@ -122,6 +122,8 @@ messages! {
     pub enum Joint {
         Comma => ", " | "、",
         And => " and " | "、",
+        Clauses => ", " | "，",
+        Sentences => " " | "",
         Or => " or " | " 或 ",
         More { number: usize } => "{number} more" | "另外 {number} 个",
     }

@@ -114,6 +114,8 @@ pub enum Clue {
     ShutdownAsked(AgentRef),
     /// The team could not be deleted, because this teammate was still alive.
     DeletionRefused(AgentRef),
+    /// The process that this teammate ran in is gone.
+    ProcessEnded(AgentRef),
     /// The speaker was told how an agent ended. `report` is the start of what it got.
     Told {
         agent: AgentRef,
@@ -134,9 +136,10 @@ pub enum Clue {
 impl Clue {
     pub fn subject(&self) -> Option<&AgentRef> {
         match self {
-            Self::ShutdownAsked(agent) | Self::DeletionRefused(agent) | Self::Told { agent, .. } => {
-                Some(agent)
-            }
+            Self::ShutdownAsked(agent)
+            | Self::DeletionRefused(agent)
+            | Self::ProcessEnded(agent)
+            | Self::Told { agent, .. } => Some(agent),
             Self::ShellStarted { .. } | Self::TaskEnded { .. } => None,
         }
     }

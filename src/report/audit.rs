@@ -20,11 +20,7 @@ const FINDINGS_SHOWN: usize = 5;
 
 pub fn write(report: &Report, audit: &Audit, out: &mut dyn Write) -> io::Result<()> {
     let (mut sessions, loose) = sessions::join(report.outcome);
-    // A host's own history is not the user's to repair.
-    let mut damaged = 0;
-    for session in sessions.iter_mut().filter(|_| report.detail != Detail::Verbose) {
-        damaged += session.findings.extract_if(.., |finding| finding.rule == Rule::MalformedJsonl).count();
-    }
+    let damaged = sessions::collapse_damage(report, &mut sessions);
     sessions::sort_worst_first(&mut sessions);
     let faulty = &sessions[..sessions.partition_point(|session| !session.findings.is_empty())];
     let (shown, hidden) = faulty.split_at(faulty.len().min(limit(report, SESSIONS_SHOWN)));
@@ -49,8 +45,7 @@ pub fn write(report: &Report, audit: &Audit, out: &mut dyn Write) -> io::Result<
         return Ok(());
     }
     write!(out, "{}", summary::fixes(report))?;
-    let mut rules = sessions::rules_by_weight(&report.outcome.findings);
-    rules.retain(|&(rule, _, number)| (rule, number) != (Rule::MalformedJsonl, damaged));
+    let rules = sessions::rules_shown(report, damaged);
     write_totals(report, &sessions, faulty.len(), &rules, out)?;
     write!(out, "\n{}{}", summary::remarks(report), summary::conclusion(report))?;
     write_next_steps(report, faulty.first(), rules.first().map(|(rule, ..)| *rule), &audit.command, out)
@@ -85,7 +80,7 @@ fn write_group(
         let kind = terminal
             .alarm(finding.severity, format!("{}[{}]", severity_name(finding.severity), finding.rule.name()));
         let text =
-            format!("{kind} {} {}", printable(&finding.message), terminal.dim(format!("({location})")));
+            format!("{kind} {} {}", printable(&finding.message), terminal.dim(AuditText::At { location }));
         writeln!(out, "{}", terminal.paragraph("  • ", &text))?;
     }
     if !hidden.is_empty() {
@@ -118,7 +113,10 @@ fn write_totals(
     if totals.agents == 0 {
         rows(&AuditText::Agents, vec!["0".to_owned()])?;
     } else {
-        rows(&AuditText::Agents, vec![format!("{}: {}", totals.agents, totals.endings())])?;
+        rows(
+            &AuditText::Agents,
+            vec![AuditText::AgentTotals { all: totals.agents, endings: totals.endings() }.to_string()],
+        )?;
         rows(&AuditText::Nesting, vec![AuditText::Deepest { depth: totals.deepest }.to_string()])?;
     }
     let at_work = sessions.iter().flat_map(|session| {

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::options::Report;
+use super::options::{Detail, Report};
 use crate::base::time::{Duration, Time};
 use crate::base::{paths, text};
-use crate::messages::StateName;
+use crate::messages::{Joint, StateName};
 use crate::model::{AgentState, AgentSummary, Finding, Outcome, Rule, SessionSummary, Severity, StepKind};
 
 /// A session with those of its findings that are neither settled nor baselined.
@@ -44,6 +44,14 @@ pub fn join(outcome: &Outcome) -> (Vec<SessionReport<'_>>, Vec<&Finding>) {
             .collect(),
         loose,
     )
+}
+
+/// Takes the damaged lines out of an audit's sessions, and counts them. A host's history is not the user's to fix.
+pub fn collapse_damage(report: &Report, sessions: &mut [SessionReport]) -> usize {
+    let sessions = sessions.iter_mut().filter(|_| report.audit.is_some() && report.detail != Detail::Verbose);
+    sessions
+        .map(|session| session.findings.extract_if(.., |it| it.rule == Rule::MalformedJsonl).count())
+        .sum()
 }
 
 /// Most errors first, then most warnings, then the latest.
@@ -189,18 +197,22 @@ impl Totals {
             (self.abandoned, StateName::Abandoned),
         ];
         let shown = counts.iter().filter(|(number, _)| *number > 0);
-        shown.map(|(number, ending)| format!("{number} {ending}")).collect::<Vec<_>>().join(", ")
+        shown
+            .map(|(number, ending)| format!("{number} {ending}"))
+            .collect::<Vec<_>>()
+            .join(&Joint::Clauses.to_string())
     }
 }
 
 /// Each rule that has findings, with its level and how many: errors first, then the commonest.
-pub fn rules_by_weight(findings: &[Finding]) -> Vec<(Rule, Severity, usize)> {
+pub fn rules_shown(report: &Report, collapsed_damage: usize) -> Vec<(Rule, Severity, usize)> {
     let mut counts: BTreeMap<(Rule, Severity), usize> = BTreeMap::new();
-    for finding in findings {
+    for finding in &report.outcome.findings {
         *counts.entry((finding.rule, finding.severity)).or_default() += 1;
     }
     let mut rules: Vec<_> =
         counts.into_iter().map(|((rule, severity), number)| (rule, severity, number)).collect();
+    rules.retain(|&(rule, _, number)| (rule, number) != (Rule::MalformedJsonl, collapsed_damage));
     rules.sort_by_key(|&(rule, severity, number)| (Reverse((severity, number)), rule));
     rules
 }

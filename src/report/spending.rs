@@ -25,6 +25,8 @@ pub struct Spending {
     pub total: Cost,
     /// Of the agents that leaked or failed.
     pub wasted: Cost,
+    /// How many of those have no count of tokens.
+    pub uncounted: usize,
     pub by_project: Vec<Cost>,
     pub by_type: Vec<Cost>,
     pub costliest: Vec<Cost>,
@@ -42,13 +44,12 @@ impl Cost {
         json!({"name": self.name, "agents": self.agents, "tokens": self.tokens, "seconds": self.time.as_secs()})
     }
 
-    pub fn text(&self) -> SpendingText {
+    fn text(&self) -> SpendingText {
         let name = if self.name.is_empty() { SpendingText::Unknown.to_string() } else { self.name.clone() };
-        SpendingText::Cost {
-            name: name.into(),
-            tokens: with_commas(self.tokens),
-            time: Elapsed(self.time),
-            agents: Count(self.agents, Noun::Agent),
+        let (name, tokens, time) = (name.into(), with_commas(self.tokens), Elapsed(self.time));
+        match self.agents {
+            1 => SpendingText::AgentCost { name, tokens, time },
+            agents => SpendingText::Cost { name, tokens, time, agents: Count(agents, Noun::Agent) },
         }
     }
 }
@@ -56,6 +57,7 @@ impl Cost {
 impl Spending {
     pub fn new(sessions: &[SessionReport]) -> Self {
         let (mut total, mut wasted, mut each) = (Cost::default(), Cost::default(), Vec::new());
+        let mut uncounted = 0;
         let (mut by_project, mut by_type) =
             (BTreeMap::<String, Cost>::new(), BTreeMap::<String, Cost>::new());
         for session in sessions {
@@ -71,12 +73,13 @@ impl Spending {
                 if agent.has_failed || findings.iter().any(|finding| finding.rule.leak(agent.state).is_some())
                 {
                     wasted.add(agent);
+                    uncounted += usize::from(agent.tokens.is_none());
                 }
             }
         }
         let mut costliest = ranked(each);
         costliest.truncate(COSTLIEST);
-        Self { total, wasted, by_project: ranked(by_project), by_type: ranked(by_type), costliest }
+        Self { total, wasted, uncounted, by_project: ranked(by_project), by_type: ranked(by_type), costliest }
     }
 
     /// Each heading with its lines. Nothing, where no format gave a count of tokens.
@@ -89,8 +92,11 @@ impl Spending {
         };
         let (tokens, time) = (with_commas(self.total.tokens), Elapsed(self.total.time));
         let percent = (100.0 * self.wasted.tokens as f64 / self.total.tokens as f64).round() as u32;
+        let mut spent = vec![SpendingText::Total { tokens, time, percent }.to_string()];
+        let agents = Count(self.uncounted, Noun::Agent);
+        spent.extend((self.uncounted > 0).then(|| SpendingText::Uncounted { agents }.to_string()));
         vec![
-            (SpendingText::Spent, vec![SpendingText::Total { tokens, time, percent }.to_string()]),
+            (SpendingText::Spent, spent),
             (SpendingText::Projects, lines(&self.by_project)),
             (SpendingText::Types, lines(&self.by_type)),
             (SpendingText::Costliest, lines(&self.costliest)),

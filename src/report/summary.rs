@@ -8,7 +8,7 @@ use super::options::{Detail, Report};
 use crate::base::paths;
 use crate::base::text::{escape_controls, printable};
 use crate::hosts;
-use crate::messages::{ClosingText, Count, FileUse, List, Note, Noun, Optional, Prefix, ReportText};
+use crate::messages::{ClosingText, Count, FileUse, Joint, List, Note, Noun, Optional, Prefix, ReportText};
 use crate::model::{Finding, Outcome, Severity};
 
 const NOTES_OF_A_KIND: usize = 3;
@@ -40,11 +40,9 @@ pub fn fixes(report: &Report) -> String {
     for finding in fixed.iter().take(shown) {
         let summary =
             finding.fix.as_ref().map_or_else(|| printable(&finding.message), |fix| printable(&fix.summary));
-        let line = ReportText::FixedAt {
-            rule: finding.rule.name(),
-            location: path_and_line(&finding.location),
-            summary,
-        };
+        let (rule, location) = (finding.rule.name(), path_and_line(&finding.location));
+        let summary = if is_only_settled(finding) { printable(&finding.message) } else { summary };
+        let line = ReportText::FixedAt { rule, location, summary };
         text += &format!(
             "{} {line}\n",
             terminal.good(if is_only_settled(finding) { Prefix::Settled } else { Prefix::Fixed })
@@ -114,7 +112,8 @@ pub fn conclusion(report: &Report) -> String {
         sentences.push(report.terminal.alarm(Severity::Error, ClosingText::Problems { problems }));
     }
     let search = report.audit.filter(|_| outcome.transcripts == 0).map(|audit| audit.none_found.clone());
-    let result = (!sentences.is_empty()).then(|| report.terminal.paragraph("", sentences.join(" ")));
+    let result = (!sentences.is_empty())
+        .then(|| report.terminal.paragraph("", sentences.join(&Joint::Sentences.to_string())));
     search.into_iter().chain(result).map(|lines| lines + "\n").collect()
 }
 

@@ -63,6 +63,9 @@ pub fn write_text(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(summary::remarks(report).as_bytes())?;
     let totals = Totals::new(&sessions);
     let (agents, all) = (Count(totals.agents, Noun::Agent), Count(sessions.len(), Noun::Session));
+    if sessions.is_empty() {
+        return writeln!(out, "{}", TreeText::NoMatch);
+    }
     if totals.agents == 0 {
         return writeln!(out, "{}", TreeText::Totals { agents, sessions: all });
     }

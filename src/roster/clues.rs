@@ -6,9 +6,10 @@ use crate::model::Site;
 
 #[derive(Debug, Default)]
 pub struct Clues {
-    /// The latest request that it shut down.
+    /// The first request that it shut down since its latest work.
     pub shutdown_asked: Option<Arc<Site>>,
     pub deletion_refused: Option<Arc<Site>>,
+    pub has_lost_process: bool,
     /// The last that its parent heard, if that was that it completed, with the start of its report.
     pub told_complete: Option<(Arc<Site>, String)>,
     /// The background commands that it started.

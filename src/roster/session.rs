@@ -83,9 +83,15 @@ impl Session {
 
     /// `agent` is the clue's subject, or else its speaker.
     pub fn add_clue(&mut self, agent: AgentId, clue: Clue, site: Arc<Site>) {
-        let clues = &mut self.agents[agent].clues;
+        let Agent { clues, steps, .. } = &mut self.agents[agent];
         match clue {
-            Clue::ShutdownAsked(_) => clues.shutdown_asked = Some(site),
+            // Asking again must not hide how the agent answered before.
+            Clue::ShutdownAsked(_) => {
+                let work = steps.iter().rfind(|step| step.is_new_work()).and_then(|step| step.site.time);
+                clues.shutdown_asked =
+                    clues.shutdown_asked.take().filter(|first| first.time >= work).or(Some(site));
+            }
+            Clue::ProcessEnded(_) => clues.has_lost_process = true,
             Clue::DeletionRefused(_) => clues.deletion_refused = Some(site),
             Clue::Told { has_completed, report, .. } => {
                 clues.told_complete = has_completed.then_some((site, report))

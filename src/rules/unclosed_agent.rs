@@ -89,7 +89,7 @@ pub fn torn_down_teammates(context: &Context<'_>) -> Vec<RuleFinding> {
 fn living_teammates(context: &Context<'_>) -> FxHashSet<TrackedId> {
     let is_alive = |agent: &Agent| {
         let is_stopped = agent.released_by().is_some_and(|step| step.kind == StepKind::Stopped);
-        agent.dispatch.is_teammate && !agent.is_closed && !is_stopped
+        agent.dispatch.is_teammate && !agent.is_closed && !is_stopped && !agent.clues.has_lost_process
     };
     let of_session = |(session, root): (&Session, TrackedId)| {
         let bearers: FxHashMap<&str, usize> =

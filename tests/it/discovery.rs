@@ -254,3 +254,12 @@ fn the_registry_commands_find_the_project_s_directory_from_a_sub_folder() {
         .exits(0);
     assert!(project.read("data/active-agents.json").contains("p8-api"));
 }
+
+#[test]
+fn what_was_skipped_in_a_transcript_folder_is_noted() {
+    let project = Project::new();
+    let unmarked: Vec<u8> = "[P9-ACCEPT] p8-a passed\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    project.file("transcripts/a.md", unmarked).at_now(&["check"]).prints("transcripts/a.md was skipped");
+    let events = "{\"event\":\"dispatch\",\"agent\":\"a\"}\n{\"event\":\"acept\",\"agent\":\"a\"}\n";
+    project.file("transcripts/b.jsonl", events).at_now(&["check"]).prints("such as `acept`");
+}

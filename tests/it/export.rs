@@ -1,7 +1,7 @@
 //! `teardown export`.
 
 use crate::claude_records::{completed, dispatches, lines, says};
-use crate::project::Project;
+use crate::project::{Project, ago};
 use crate::registry::texts;
 
 fn rules(project: &Project, folder: &str) -> Vec<String> {
@@ -56,4 +56,23 @@ fn an_export_holds_no_words_and_only_grows() {
         "{second}"
     );
     project.check(&[]).finds(&[]);
+}
+
+#[test]
+fn every_step_that_an_export_writes_is_read_back() {
+    let check = |events: &[&str]| {
+        let line = |event: &&str| format!(r#"{{"event":"{event}","agent":"p8-a","ts":"{}"}}"#, ago(300));
+        let lines: Vec<String> = ["dispatch"].iter().chain(events).map(line).collect();
+        rules(Project::new().file("transcripts/a.jsonl", lines.join("\n")), "transcripts")
+    };
+    assert_eq!(check(&[]), ["abandoned-agent"]);
+    assert_eq!(check(&["stop"]), [""; 0]);
+    assert_eq!(check(&["return", "resume"]), ["abandoned-agent"]);
+    assert_eq!(check(&["return", "teardown", "instruct"]), ["malformed-signal", "use-after-teardown"]);
+    assert_eq!(check(&["return", "accept", "reject"]), [""; 0]);
+}
+
+#[test]
+fn an_export_of_nothing_says_where_it_looked() {
+    Project::new().run(&["export"]).exits(0).complains("Looked in:");
 }

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::claude_records::{calls, completed, dispatches, hears, lines, says, with};
 use crate::project::{Project, Run};
-use crate::registry::{LOG, REGISTRY, registry_of, texts};
+use crate::registry::{LOG, REGISTRY, registry_of};
 
 const FAULT: &str = "[P9-ACCEPT] p8-api passed.\n";
 
@@ -32,6 +32,7 @@ fn a_session_stops_a_commit_once_its_turn_is_over() {
     assert_eq!(check(&[hears(6, "Commit."), commits], 1, "--sessions"), 1);
     project.file("teardown.toml", "sessions = true");
     assert_eq!(check(&[], 1, "--quiet"), 1);
+    project.check(&["--staged", "--quiet"]).complains("teardown audit --fix");
 }
 
 #[test]
@@ -101,7 +102,7 @@ fn control_characters_stay_text_and_a_suggested_command_means_its_agent() {
     assert!(!report.stdout.contains('\u{9b}') && !project.at_now(&["check"]).stdout.contains("##["));
     let command = report.json()["findings"][0]["help"].as_str().unwrap().lines().last().unwrap().to_owned();
     Run::of(project.command("sh").args(["-c", &command])).exits(0);
-    assert_eq!(texts(&project.records(), "agent_id"), ["a b"]);
+    assert_eq!(crate::registry::texts(&project.records(), "agent_id"), ["a b"]);
 }
 
 #[test]

@@ -187,7 +187,7 @@ fn doctor_shows_what_is_in_use() {
         .exits(0)
         .prints("teardown.toml: ttl 45m")
         .prints("the log is writable")
-        .prints("pre-commit runs `teardown check --staged`")
+        .prints("pre-commit runs `teardown check --staged --sessions`")
         .prints("settings.json runs `teardown hook claude`")
         .prints("only once you trust");
 }

@@ -33,6 +33,8 @@ fn what_scripts_read_changes_only_when_asked() {
         let args = ["check", "--now", NOW, "--format", format];
         assert_eq!(in_china(&project, &args).stdout, project.run(&args).stdout, "{format}");
     }
+    in_china(&project, &["check", "--format", "json", "--output", "out.json"]).prints("一直没有释放");
+    assert!(project.read("out.json").contains("never released"));
     let [english, chinese] =
         ["en", "zh"].map(|lang| project.check(&["--lang", lang]).json()["findings"][0].clone());
     assert_ne!(english["message"], chinese["message"]);
@@ -89,7 +91,7 @@ fn defaults_and_mistaken_arguments_are_in_chinese() {
         (&["check", "--ttl"], "需要一个值"),
         (&["check", "--ttl", "soon"], "的值无效"),
         (&["check", "--fix", "--fix"], "只能出现一次"),
-        (&["check", "--fix", "--diff"], "一起用"),
+        (&["check", "--quiet", "--verbose"], "一起用"),
         (&["cleanup"], "缺少"),
     ] {
         in_china(&project, args).exits(2).complains(words);

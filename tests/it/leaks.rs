@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::claude_records::{
-    calls, completed, dispatches, enqueued, gets, hears, launched, lines, notice, own, says, with,
+    calls, completed, dispatches, enqueued, gets, hears, launched, lines, notice, own, record, says, with,
 };
 use crate::project::Project;
 use crate::teams::{LEAD, idles, posts, spawns, tells};
@@ -120,4 +120,34 @@ fn audit_finds_a_teammates_process_once_its_leads_is_gone() {
         !beside_lead.contains("unclosed-agent") && alone.contains(&format!("process {}", pane.id())),
         "{alone}"
     );
+}
+
+#[test]
+fn asking_again_does_not_hide_an_ignored_request() {
+    let ask = |minutes| tells(minutes, "docs", json!({"type": "shutdown_request"}));
+    let ignored = [spawns(300, "docs"), idles(290, "docs", 290), ask(200), idles(199, "docs", 199)].concat();
+    lead(&[ignored.clone(), ask(198)]).check(&[]).finds(&[("unclosed-agent", LEAD, 1)]);
+    let more_work = tells(197, "docs", json!("Review the index too."));
+    lead(&[ignored, more_work, idles(190, "docs", 190), ask(180)]).check(&[]).finds(&[]);
+}
+
+#[test]
+fn a_restart_ends_the_teammates_inside_the_process() {
+    let hook = json!({"type": "hook_success", "hookName": "SessionStart:resume"});
+    for (kind, key) in [("progress", "data"), ("attachment", "attachment")] {
+        for (pane, expected) in [("in-process", &[][..]), ("%3", &[("unclosed-agent", LEAD, 1)])] {
+            let mut spawn = spawns(300, "docs");
+            spawn[1]["toolUseResult"]["tmux_pane_id"] = pane.into();
+            let resumed = vec![record(kind, 280, json!({key: hook})), says(100, "Next.")];
+            lead(&[spawn, idles(290, "docs", 290), resumed]).check(&[]).finds(expected);
+        }
+    }
+}
+
+#[test]
+fn a_lead_that_approves_a_shutdown_is_still_read() {
+    let approval = tells(280, "docs", json!({"type": "shutdown_response", "approve": true}));
+    let deleted =
+        vec![calls(100, "d", "TeamDelete", json!({})), gets(100, "d", "", json!({"success": true}))];
+    lead(&[spawns(300, "docs"), idles(290, "docs", 290), approval, deleted]).check(&[]).finds(&[]);
 }

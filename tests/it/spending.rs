@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::claude_records::{calls, gets, lines, with};
+use crate::claude_records::{calls, completed, dispatches, gets, lines, with};
 use crate::project::Project;
 
 fn history() -> Project {
@@ -44,4 +44,19 @@ fn the_timeline_squeezes_a_long_idle_stretch() {
         .at_now(&["audit", "--all", "--format", "html"])
         .prints("4h 36m with no event")
         .prints("coder: 5,000 tokens");
+}
+
+#[test]
+fn the_timeline_keeps_the_time_in_which_an_agent_worked() {
+    let agent = |from, to, id| vec![dispatches(from, id, "Work"), completed(to, id, id)];
+    let records = [agent(90, 89, "a"), agent(89, 88, "b"), agent(88, 60, "c"), agent(30, 29, "d")].concat();
+    let page =
+        Project::new().file("sessions/s.jsonl", lines(&records)).at_now(&["check", "--format", "html"]);
+    assert!(!page.prints("30m with no event").stdout.contains("28m with no event"));
+}
+
+#[test]
+fn the_timeline_of_an_audit_collapses_damage() {
+    let page = history().at_now(&["audit", "--all", "--format", "html"]).prints("own history: 1.");
+    assert!(!page.stdout.contains("malformed-jsonl"));
 }

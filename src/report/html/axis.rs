@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::base::time::{self, Duration, Time};
 use crate::messages::{Elapsed, PageText};
-use crate::model::{SessionSummary, StepSummary};
+use crate::model::{SessionSummary, StepKind, StepSummary};
 use crate::report::sessions;
 
 /// Where the transcript ends. Only an agent that outlives it is drawn further.
@@ -13,6 +13,8 @@ pub const END: f64 = 86.0;
 /// A stretch with no event is squeezed if it is longer than this, and longer than `LONG_GAP_FACTOR` typical agents.
 const SHORTEST_GAP: Duration = Duration::from_mins(10);
 const LONG_GAP_FACTOR: i32 = 3;
+/// While an agent is at work, only a stretch as long as a machine's sleep is squeezed.
+const SHORTEST_GAP_AT_WORK: Duration = Duration::from_hours(2);
 
 /// The least distance between two labels.
 const LABEL_WIDTH: f64 = 8.0;
@@ -36,6 +38,37 @@ pub struct Tick {
     pub label: String,
 }
 
+/// The time from one event to the next.
+struct Stretch {
+    start: Time,
+    end: Time,
+    is_gap: bool,
+}
+
+impl Stretch {
+    fn length(&self) -> Duration {
+        self.end.duration_since(self.start)
+    }
+}
+
+fn stretches(session: &SessionSummary, moments: &[Time], longest: Duration) -> Vec<Stretch> {
+    let steps = session.agents.iter().flat_map(|agent| agent.steps.windows(2));
+    let mut work: Vec<_> = steps
+        .filter(|pair| pair[1].kind == StepKind::Returned)
+        .map(|pair| (pair[0].time, pair[1].time))
+        .collect();
+    work.sort_unstable();
+    let (mut work, mut busy_until) = (work.into_iter().peekable(), None);
+    let stretch = |pair: &[Time]| {
+        while let Some((_, returned)) = work.next_if(|(began, _)| *began <= Some(pair[0])) {
+            busy_until = busy_until.max(returned);
+        }
+        let longest = if busy_until >= Some(pair[1]) { longest.max(SHORTEST_GAP_AT_WORK) } else { longest };
+        Stretch { start: pair[0], end: pair[1], is_gap: pair[1].duration_since(pair[0]) > longest }
+    };
+    moments.windows(2).map(stretch).collect()
+}
+
 impl Axis {
     pub fn new(session: &SessionSummary) -> Self {
         let steps = || session.agents.iter().flat_map(|agent| &agent.steps);
@@ -48,31 +81,24 @@ impl Axis {
             let mut durations: Vec<Duration> = session.agents.iter().filter_map(sessions::duration).collect();
             durations.sort_unstable();
             let typical = durations.get(durations.len() / 2).copied().unwrap_or_default();
-            return Self::squeezed(
-                &Vec::from_iter(moments),
-                SHORTEST_GAP.max(typical.saturating_mul(LONG_GAP_FACTOR)),
-            );
+            let longest = SHORTEST_GAP.max(typical.saturating_mul(LONG_GAP_FACTOR));
+            return Self::squeezed(&stretches(session, &Vec::from_iter(moments), longest));
         }
         Self::Order(steps().map(|step| step.order).collect::<BTreeSet<_>>().into_iter().collect())
     }
 
-    fn squeezed(moments: &[Time], longest: Duration) -> Self {
-        let lengths: Vec<Duration> = moments.windows(2).map(|pair| pair[1].duration_since(pair[0])).collect();
-        let busy: f64 = lengths.iter().filter(|length| **length <= longest).map(Duration::as_secs_f64).sum();
+    fn squeezed(stretches: &[Stretch]) -> Self {
+        let busy: f64 = stretches.iter().filter(|it| !it.is_gap).map(|it| it.length().as_secs_f64()).sum();
         // Each gap is a sliver, and all of them together take at most a fifth of the rest.
-        let gap_count = lengths.iter().filter(|length| **length > longest).count();
+        let gap_count = stretches.iter().filter(|stretch| stretch.is_gap).count();
         let gap_width = busy.max(1.0) * (0.2 / gap_count.max(1) as f64).min(0.04);
         let scale = END / (busy + gap_width * gap_count as f64);
-        let (mut knots, mut gaps, mut at) = (vec![(moments[0], 0.0)], Vec::new(), 0.0);
-        for (&moment, length) in moments[1..].iter().zip(lengths) {
-            let from = at;
-            at += scale * if length > longest { gap_width } else { length.as_secs_f64() };
-            gaps.extend((length > longest).then_some(Gap {
-                from,
-                to: at,
-                title: PageText::Squeezed { idle: Elapsed(length) },
-            }));
-            knots.push((moment, at));
+        let (mut knots, mut gaps, mut at) = (vec![(stretches[0].start, 0.0)], Vec::new(), 0.0);
+        for stretch in stretches {
+            let (from, title) = (at, PageText::Squeezed { idle: Elapsed(stretch.length()) });
+            at += scale * if stretch.is_gap { gap_width } else { stretch.length().as_secs_f64() };
+            gaps.extend(stretch.is_gap.then_some(Gap { from, to: at, title }));
+            knots.push((stretch.end, at));
         }
         Self::Time { knots, gaps }
     }

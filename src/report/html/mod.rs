@@ -100,6 +100,7 @@ struct Excerpt {
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let report = &Report { terminal: Terminal::PLAIN, ..*report };
     let (mut sessions, loose) = sessions::join(report.outcome);
+    let damaged = sessions::collapse_damage(report, &mut sessions);
     sessions::sort_worst_first(&mut sessions);
     let totals = Totals::new(&sessions);
     let session_count = sessions.len();
@@ -125,16 +126,19 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         .problems
         .iter()
         .map(|problem| PageText::Problem { error: printable(problem) }.to_string());
-    let filters =
-        sessions::rules_by_weight(&report.outcome.findings).into_iter().map(|(rule, severity, count)| {
-            Filter { rule: rule.name(), summary: rule.summary(), level: severity_name(severity), count }
-        });
+    let damage = (damaged > 0).then(|| AuditText::Damage { lines: damaged }.to_string());
+    let filters = sessions::rules_shown(report, damaged).into_iter().map(|(rule, severity, count)| Filter {
+        rule: rule.name(),
+        summary: rule.summary(),
+        level: severity_name(severity),
+        count,
+    });
     let page = Page {
         language: Language::current().tag(),
         spending: Spending::new(&sessions).rows(COSTS_SHOWN),
         made: PageText::Made { time: report.settings.zone.show(report.settings.clock.now) },
         conclusion: summary::conclusion(report).trim_end().to_owned(),
-        remarks: problems.chain(summary::notes(report)).collect(),
+        remarks: problems.chain(damage).chain(summary::notes(report)).collect(),
         tiles: tiles(&report.outcome.findings, &totals, session_count, leaked),
         filters: filters.collect(),
         sections,

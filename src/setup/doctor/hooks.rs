@@ -38,10 +38,17 @@ pub fn of_git() -> (Health, AnyMessage) {
             Some(fault) => {
                 (Health::Broken, DoctorMessage::Reinstall { file: hook, fault, target: "git".into() }.into())
             }
-            None => (
-                Health::Good,
-                DoctorMessage::Runs { file: hook, command: "teardown check --staged".into() }.into(),
-            ),
+            None => {
+                let flag = if installed.reads_sessions() { " --sessions" } else { "" };
+                (
+                    Health::Good,
+                    DoctorMessage::Runs {
+                        file: hook,
+                        command: format!("teardown check --staged{flag}").into(),
+                    }
+                    .into(),
+                )
+            }
         };
     }
     let project = discover::project_of(paths::working_dir());

@@ -42,11 +42,25 @@ fn verb_of(record: Json<'_>) -> Option<Verb> {
     })
 }
 
+/// Whether the record shows that its file holds event lines. Other programs' logs have words such as `stop` too.
 pub fn recognises(record: Json<'_>) -> bool {
-    // Other programs' logs have such words too.
     verb_of(record)
         .is_some_and(|verb| !matches!(verb, Verb::Reject | Verb::Instruct | Verb::Resume | Verb::Stop))
-        && record.first_of(["agent", "agent_id", "to", "target"]).exists()
+        && names_an_agent(record)
+}
+
+pub fn is_event(record: Json<'_>) -> bool {
+    verb_of(record).is_some() && names_an_agent(record)
+}
+
+/// The word of a line that is shaped like an event, and may be a mistyped one.
+pub fn unknown_verb(record: Json<'_>) -> Option<String> {
+    let word = record.get("event").non_blank()?;
+    (verb_of(record).is_none() && names_an_agent(record)).then(|| text::first_line(&word))
+}
+
+fn names_an_agent(record: Json<'_>) -> bool {
+    record.first_of(["agent", "agent_id", "to", "target"]).exists()
 }
 
 /// A list, or a string with commas.

@@ -9,6 +9,7 @@ use self::chat::{Chat, ChatMessage};
 use super::candidate::Provenance;
 use super::marker_events::Origin;
 use super::session_file::{Format, SessionFile};
+use crate::base::location::Location;
 use crate::input::LineFinder;
 use crate::json::Json;
 use crate::messages::FormatName;
@@ -37,6 +38,7 @@ fn read(files: &[SessionFile], settings: &Settings) -> Option<Transcript> {
         chat: Chat::new(path, settings),
         settings,
         format: None,
+        unknown_record: None,
     };
     let mut transcript = file.read(|record| {
         let lines = record.lines();
@@ -45,7 +47,8 @@ fn read(files: &[SessionFile], settings: &Settings) -> Option<Transcript> {
         }
         reader.buffer.events.len() + reader.buffer.last_seen.len() + reader.chat.held()
     });
-    let GenericReader { mut buffer, mut chat, format, .. } = reader;
+    let GenericReader { mut buffer, mut chat, format, unknown_record, .. } = reader;
+    transcript.unknown_record = unknown_record.filter(|_| format == Some(FormatName::EventLines));
     transcript.format = format.unwrap_or(file.format.name);
     transcript.first_prompt = chat.first_prompt.take();
     (transcript.started, transcript.last_timestamp) = (buffer.started, buffer.last_timestamp);
@@ -70,14 +73,22 @@ struct GenericReader<'a> {
     chat: Chat<'a>,
     settings: &'a Settings,
     format: Option<FormatName>,
+    unknown_record: Option<Location>,
 }
 
 impl GenericReader<'_> {
     /// Returns whether it is an event or a message.
     fn take(&mut self, json: Json<'_>, lines: &LineFinder<'_>) -> bool {
-        let is_event = event_lines::recognises(json);
+        let is_event = match self.format {
+            Some(FormatName::EventLines) => event_lines::is_event(json),
+            _ => event_lines::recognises(json),
+        };
         let message = if is_event { None } else { ChatMessage::from_json(json) };
         if !is_event && message.is_none() {
+            if let (None, Some(verb)) = (&self.unknown_record, event_lines::unknown_verb(json)) {
+                self.unknown_record =
+                    Some(Location::line(self.buffer.path, lines.line_of(json)).quoting_all(&verb));
+            }
             return false;
         }
         let time = json.first_of(["timestamp", "ts", "time", "created_at"]).non_blank();

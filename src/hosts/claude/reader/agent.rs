@@ -38,6 +38,8 @@ pub struct AgentReader<'a> {
     /// The dispatches of its latest message.
     pub awaited: Vec<String>,
     pub teammates: Vec<String>,
+    /// Those of them that end with the host's process.
+    pub in_process: Vec<String>,
     /// The names that it gave its agents.
     pub names: FxHashSet<u64>,
     /// Hashes of the notices that were queued, so that their later delivery is not counted again.
@@ -70,6 +72,7 @@ impl<'a> AgentReader<'a> {
             pending: FxHashMap::default(),
             awaited: Vec::new(),
             teammates: Vec::new(),
+            in_process: Vec::new(),
             names: FxHashSet::default(),
             enqueued: FxHashSet::default(),
             early_notices: FxHashMap::default(),
@@ -208,7 +211,8 @@ impl<'a> AgentReader<'a> {
 
     pub fn progress(&mut self, record: Json<'_>, at: &Origin<'_>) {
         let [data, call] = record.get_many(["data", "parentToolUseID"]);
-        let [kind, agent_id, inner] = data.get_many(["type", "agentId", "message"]);
+        let [kind, agent_id, inner, hook] = data.get_many(["type", "agentId", "message", "hookName"]);
+        self.hook_ran(hook, at);
         if kind.text() != "agent_progress" {
             return;
         }

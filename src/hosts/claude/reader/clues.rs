@@ -1,6 +1,7 @@
 //! The records that show what an agent left behind.
 
 use super::agent::AgentReader;
+use crate::json::Json;
 use crate::model::{AgentRef, Clue};
 use crate::transcript::{Origin, content};
 
@@ -39,6 +40,15 @@ impl AgentReader<'_> {
     pub fn shutdown_asked(&mut self, name: &str, at: &Origin<'_>) {
         let quote = format!("SendMessage({name}) shutdown_request");
         self.log.push_clue(at, &quote, &quote, Clue::ShutdownAsked(AgentRef::Id(name.to_owned())));
+    }
+
+    /// A resumed session is a new process, which has none of the old one's teammates.
+    pub fn hook_ran(&mut self, name: Json<'_>, at: &Origin<'_>) {
+        if name.text() == "SessionStart:resume" {
+            for call in std::mem::take(&mut self.in_process) {
+                self.log.push_clue(at, &call, "", Clue::ProcessEnded(AgentRef::Id(call.clone())));
+            }
+        }
     }
 
     /// The refusal lists who is alive: `Cannot cleanup team with 2 active member(s): a, b. Use…`.

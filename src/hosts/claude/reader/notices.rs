@@ -32,7 +32,9 @@ impl AgentReader<'_> {
     }
 
     pub fn attachment(&mut self, attachment: Json<'_>, at: &Origin<'_>) {
-        let [kind, prompt, task, status] = attachment.get_many(["type", "prompt", "taskId", "status"]);
+        let [kind, prompt, task, status, hook] =
+            attachment.get_many(["type", "prompt", "taskId", "status", "hookName"]);
+        self.hook_ran(hook, at);
         match &*kind.text() {
             "queued_command" => self.notices(&content::joined(prompt), false, at),
             "task_status" => {

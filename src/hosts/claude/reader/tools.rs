@@ -92,7 +92,9 @@ impl AgentReader<'_> {
     fn send(&mut self, input: Json<'_>, at: &Origin<'_>) -> PendingCall {
         let (to, body) = (input.first_of(["to", "recipient"]).text(), input.first_of(["message", "content"]));
         let request = if body.is_object() { body } else { input };
-        if request.get("type").text() == "shutdown_response" && request.get("approve").is_true() {
+        let approves = request.get("type").text() == "shutdown_response" && request.get("approve").is_true();
+        // A lead that approves one by mistake is resumed later, and goes on.
+        if approves && !self.log.is_root() {
             return PendingCall::ApproveShutdown;
         }
         let text = body.text();
@@ -228,6 +230,8 @@ impl AgentReader<'_> {
         if is_launch {
             call.is_unconfirmed = false;
             self.teammates.extend(call.is_teammate.then(|| id.to_owned()));
+            self.in_process
+                .extend((structured.get("tmux_pane_id").text() == "in-process").then(|| id.to_owned()));
             // The queue is written at once and the conversation later, so a notice can lie above its dispatch.
             if let Some((time, change)) = self.early_notices.remove(&dispatch.id).filter(|_| !call.is_resume)
             {

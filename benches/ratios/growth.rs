@@ -3,15 +3,16 @@
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::Path;
+use std::process::Command;
 
 use crate::Result;
 use crate::corpus::{Corpus, MB};
-use crate::measure::{Bench, Faults, NOW, print_ratio, side_by_side};
+use crate::measure::{Bench, Faults, NOW, print_ratio, run, side_by_side};
 
 /// Lays out an input of some size, and says what is wrong in it.
 type Shape = fn(&Path, usize, u64) -> Result<Faults>;
 
-const SHAPES: [(&str, usize, Shape); 13] = [
+const SHAPES: [(&str, usize, Shape); 14] = [
     ("One 1 GB file", 1000, one_file),
     ("100,000 small sessions", 100_000, small_sessions),
     ("10,000 agents in one session", 10_000, many_agents),
@@ -25,6 +26,7 @@ const SHAPES: [(&str, usize, Shape); 13] = [
     ("20,000 lines of a bare P8", 20_000, bare_speakers),
     ("20,000 rotations", 20_000, rotations),
     ("10,000 sessions and records of one name", 10_000, namesakes),
+    ("10,000 tracked transcripts, a commit each", 10_000, tracked),
 ];
 const FIXED: &str = "100,000 records, all fixed";
 const DAY: &str = "2026-06-15T08:00:00Z";
@@ -183,5 +185,28 @@ fn namesakes(folder: &Path, count: usize, _: u64) -> Result<Faults> {
     let record = |number| format!(r#"{{"agent_id":"a{number}","name":"p8-worker","dispatch_time":"{NOW}"}}"#);
     let records: Vec<_> = (0..count).map(record).collect();
     write_lines(&folder.join("data/active-agents.json"), [format!("[{}]", records.join(","))].into_iter())?;
+    Ok(Faults::new())
+}
+
+fn tracked(folder: &Path, count: usize, _: u64) -> Result<Faults> {
+    let commit = |number| {
+        let text = format!("dispatch_task(agent_id=\"p8-task{number}\")");
+        let author = format!("committer Bench <bench@example.com> {} +0000", 1_700_000_000 + number);
+        let file = format!("M 644 inline transcripts/{number}.md\ndata {}\n{text}", text.len());
+        format!("commit refs/heads/main\n{author}\ndata 4\nWork\n{file}")
+    };
+    let script = folder.join("commits");
+    write_lines(&script, (0..count).map(commit))?;
+    let steps: [&[&str]; 3] = [&["init", "--initial-branch=main"], &["fast-import"], &["reset", "--hard"]];
+    for args in steps {
+        let mut git = Command::new("git");
+        git.args(args)
+            .arg("--quiet")
+            .current_dir(folder)
+            .env_clear()
+            .envs(std::env::var_os("PATH").map(|it| ("PATH", it)));
+        run(git.stdin(File::open(&script)?))?;
+    }
+    write_lines(&folder.join("data/teardown.jsonl"), std::iter::empty())?;
     Ok(Faults::new())
 }

@@ -5,6 +5,7 @@ mod corpus;
 mod growth;
 mod measure;
 mod moments;
+mod refusals;
 mod throughput;
 
 use std::path::PathBuf;
@@ -44,6 +45,7 @@ enum Part {
     Hooks,
     Staged,
     Growth,
+    Refusals,
 }
 
 fn main() -> ExitCode {
@@ -68,6 +70,7 @@ fn run(args: &Args) -> Result<()> {
             Part::Hooks => moments::hooks(&bench).and_then(|()| moments::hooks_with_long_log(&bench))?,
             Part::Staged => moments::staged(&bench)?,
             Part::Growth => growth::measure(&bench)?,
+            Part::Refusals => refusals::measure(&bench)?,
         }
     }
     Ok(())

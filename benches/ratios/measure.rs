@@ -15,6 +15,8 @@ const PROGRAM: &str = env!("CARGO_BIN_EXE_teardown");
 /// Long after every planted fault.
 pub const NOW: &str = "2030-01-01T00:00:00Z";
 
+pub const MIB: f64 = (1 << 20) as f64;
+
 /// How many findings of each rule.
 pub type Faults = BTreeMap<String, usize>;
 
@@ -71,6 +73,11 @@ impl Bench {
         self.command(PROGRAM, args, folder)
     }
 
+    pub fn git(&self, project: &Path, args: &[&str]) -> Result<()> {
+        let status = self.command("git", args, project).status()?;
+        if status.success() { Ok(()) } else { Err(format!("git {args:?} ended with {status}").into()) }
+    }
+
     pub fn check(&self, folder: &Path) -> Command {
         self.teardown(&["check", "--quiet", "--now", NOW], folder)
     }
@@ -120,13 +127,17 @@ fn tally(report: &Path) -> Result<(Faults, u64)> {
 
 /// Status 1 is a result, to teardown and to ripgrep. Anything above is a failure.
 pub fn run(command: &mut Command) -> Result<Cost> {
+    run_expecting(command, &[0, 1])
+}
+
+pub fn run_expecting(command: &mut Command, statuses: &[i32]) -> Result<Cost> {
     let started = Instant::now();
     let child =
         command.spawn().map_err(|cause| format!("cannot run {:?}: {cause}", command.get_program()))?;
     let ended = child.wait4()?;
     let seconds = started.elapsed().as_secs_f64();
     match ended.status.code() {
-        Some(0 | 1) => Ok(Cost { seconds, peak_bytes: ended.rusage.maxrss }),
+        Some(status) if statuses.contains(&status) => Ok(Cost { seconds, peak_bytes: ended.rusage.maxrss }),
         _ => Err(format!("{command:?} ended with {}", ended.status).into()),
     }
 }

@@ -3,10 +3,8 @@
 use std::path::Path;
 
 use crate::corpus::{Corpus, MB};
-use crate::measure::{Bench, print_ratio, run, side_by_side};
+use crate::measure::{Bench, MIB, print_ratio, run, side_by_side};
 use crate::{Args, Result, copies};
-
-const MIB: f64 = (1 << 20) as f64;
 
 pub fn speed(bench: &Bench, args: &Args) -> Result<()> {
     let folder = bench.folder("speed")?;
@@ -31,7 +29,9 @@ pub fn speed(bench: &Bench, args: &Args) -> Result<()> {
     let check = || Ok(bench.check(&projects));
     let ripgrep = || Ok(bench.command("rg", &["-c", "--no-ignore", "-F", "TEARDOWN", "."], &projects));
     let [ours, theirs] = side_by_side(21, [&check, &ripgrep])?;
-    print_ratio(work, ours, "`rg -c`", theirs, "3.5 or less");
+    let goal = if args.copies_of.is_some() { "3 or less" } else { "2 or less" };
+    print_ratio(work, ours, "`rg -c`", theirs, goal);
+    println!("| {work}, peak memory | {:.1} MiB | | | 32 MiB at 400 MB |", ours.peak_bytes as f64 / MIB);
 
     let ccusage = || {
         let mut command =

@@ -15,10 +15,10 @@ fn the_demo_shows_five_faults_and_its_fix_command_mends_them() {
         assert_eq!(demo.stdout.matches(&format!("teardown::{rule}")).count(), 1, "{}", demo.stdout);
     }
     let folder = fs::read_dir(&project.home).unwrap().next().unwrap().unwrap();
-    demo.prints(folder.file_name().to_str().unwrap()).prints("&& teardown check --fix\n");
-    Run::of(project.command(PROGRAM).current_dir(folder.path()).args(["check", "--fix"]))
-        .exits(0)
-        .prints("2 fixed. 3 settled");
+    let fix = demo.stdout.lines().find(|line| line.ends_with(" --fix")).unwrap();
+    assert!(fix.contains(folder.file_name().to_str().unwrap()), "{fix}");
+    let (shell, flag) = if cfg!(windows) { ("cmd", "/c") } else { ("sh", "-c") };
+    Run::of(project.command(shell).args([flag, fix])).exits(0).prints("2 fixed. 3 settled");
     assert_eq!(fs::read_dir(&project.root).unwrap().count(), 0);
 }
 

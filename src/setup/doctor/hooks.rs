@@ -42,11 +42,8 @@ pub fn of_git() -> (Health, AnyMessage) {
                 let flag = if installed.reads_sessions() { " --sessions" } else { "" };
                 (
                     Health::Good,
-                    DoctorMessage::Runs {
-                        file: hook,
-                        command: format!("teardown check --staged{flag}").into(),
-                    }
-                    .into(),
+                    DoctorMessage::Runs { file: hook, command: format!("teardown check --staged{flag}") }
+                        .into(),
                 )
             }
         };

@@ -175,8 +175,11 @@ fn touching_a_tracked_state_file_is_a_heartbeat_where_files_have_a_birth_time() 
     let project = Project::new();
     project.init_git().file("data/agent-p7-x.state", "").commit_all(120);
     let file = fs::File::options().append(true).open(project.path("data/agent-p7-x.state")).unwrap();
-    let metadata = file.metadata().unwrap();
-    let born = metadata.created().ok().filter(|born| *born > SystemTime::UNIX_EPOCH);
+    let created = || file.metadata().unwrap().created().ok().filter(|born| *born > SystemTime::UNIX_EPOCH);
+    let first = created();
+    file.set_modified(SystemTime::now() + Duration::from_hours(1)).unwrap();
+    // Wine gives the time of the last write in its place.
+    let born = first.filter(|_| created() == first);
     let written = born.unwrap_or_else(SystemTime::now);
     let check_with_mtime = |mtime| {
         file.set_modified(mtime).unwrap();

@@ -103,8 +103,8 @@ struct EventQueue {
 }
 
 fn queues(logs: Vec<AgentLog>, is_one_file: bool) -> Vec<EventQueue> {
-    let (mut anchors, mut calls) = (FxHashMap::default(), FxHashSet::default());
-    let mut queues = Vec::new();
+    let (mut anchors, mut calls) = (FxHashMap::default(), FxHashMap::default());
+ let mut queues = Vec::new();
     for (index, log) in logs.into_iter().enumerate() {
         let (call, is_root) = (log.call.clone(), log.is_root());
         let unlinked = (!is_root).then(|| log.as_unlinked());
@@ -113,9 +113,15 @@ fn queues(logs: Vec<AgentLog>, is_one_file: bool) -> Vec<EventQueue> {
         for event in log.into_events().into_iter().filter(|_| is_linked) {
             latest = latest.max(event.site.time);
             let is_new = match (&event.kind, event.site.anchor) {
-                (EventKind::Dispatch(dispatch), _) => {
-                    dispatch.call != call && calls.insert(dispatch.call.clone())
-                }
+                (EventKind::Dispatch(dispatch), _) if dispatch.call == call => false,
+                (EventKind::Dispatch(dispatch), _) => match calls.get(&dispatch.call) {
+                    // What follows a repeat has to wait for the copy that is kept, whose time may be later.
+                    Some(kept) => {
+                        latest = latest.max(*kept);
+                        false
+                    }
+                    None => calls.insert(dispatch.call.clone(), latest).is_none(),
+                },
                 (_, Anchor::Words(words)) if !is_root || words == Fingerprint::default() => true,
                 (_, anchor) => *anchors.entry(anchor).or_insert(index) == index,
             };

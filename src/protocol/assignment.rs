@@ -80,7 +80,13 @@ fn at_work(text: &str, words: &Vocabulary) -> Option<Assignment> {
         working.find_all(clause).next().is_some_and(|word| !is_denied(&clause[..word.start], words))
             && !clause.ends_with('?')
     };
-    let stated = text.split_inclusive([',', ';', '.', '!', '?']).filter(is_stated);
+    // In `p8-a 在调参数, p8-b 在改缓存, 都还在跑` the last clause speaks of the whole sentence.
+    let stated = text.split_inclusive([';', '.', '!', '?']).flat_map(|sentence| {
+        let is_of_all =
+            |clause: &str| words.verdicts.everyone.occurs_in(clause) && levelled(clause, words).is_empty();
+        let whole = sentence.split_inclusive(',').filter(is_stated).any(is_of_all);
+        sentence.split_inclusive(',').filter(move |clause| whole || is_stated(clause))
+    });
     let children: Vec<_> = stated
         .flat_map(|clause| under_tag(clause, 9, words).children)
         .filter(|it| name::is_labelled(it))
@@ -111,10 +117,10 @@ pub fn creates_team(text: &str, words: &Vocabulary) -> bool {
 
 fn in_sentence(text: &str, words: &Vocabulary) -> Option<Assignment> {
     let forms = &words.assignment;
-    if !forms.verbs.occurs_in(text)
-        || forms.refusals.occurs_in(text)
-        || words.quoting.examples.occurs_in(text)
-    {
+    let first_verb = forms.verbs.find_all(text).next()?;
+    // After the verb, `template` and `format` are as likely the task, unless they lead up to an example.
+    let framing = if text.trim_end().ends_with(':') { text } else { &text[..first_verb.start] };
+    if forms.refusals.occurs_in(text) || words.quoting.examples.occurs_in(framing) {
         return None;
     }
     let first_condition = words.verdicts.conditions.find_all(text).next().map_or(text.len(), |it| it.start);

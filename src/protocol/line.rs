@@ -119,7 +119,7 @@ impl<'a> Line<'a> {
         }
         let (speaker, length) = speaker::at(
             rest,
-            Place { is_heading: self.heading > 0, is_item: self.is_item },
+            Place { is_heading: self.heading > 0, is_item: self.is_item, is_stamped: self.stamp.is_some() },
             words,
             is_known,
         )?;

@@ -77,7 +77,7 @@ impl Review {
         let opens_with_name = head.names.first().is_some_and(|name| !has_words(&head.text[..name.start]));
         let heads_a_list =
             rows.len() > 1 && head.names.is_empty() && (self.tag_level.is_some() || !has_words(&head.text));
-        if self.tag_level.is_none() && !opens_with_name && !heads_a_list {
+        if self.tag_level.is_none() && !opens_with_name && !heads_a_list && !head.is_enclosed {
             return Vec::new();
         }
         // The first line's verdict applies to the rows that only name an agent.
@@ -150,6 +150,8 @@ struct ParsedRow {
     names: Vec<Range<usize>>,
     /// As in `all passed except p8-b`. They are not among `names`.
     excepted: Vec<String>,
+    /// Its only name ends it, in a parenthesis.
+    is_enclosed: bool,
 }
 
 type Group<'a> = &'a [Range<usize>];
@@ -158,8 +160,13 @@ impl ParsedRow {
     fn new(row: &str, words: &Vocabulary, is_known: IsKnown<'_>) -> Self {
         let (mut text, mut asides) = (String::with_capacity(row.len()), String::with_capacity(row.len()));
         let blank = |target: &mut String, part: &str| target.extend(std::iter::repeat_n(' ', part.len()));
+        // In `通过 (p8-api)` the parenthesis says whose verdict it is.
+        let all = mentions(row, words, is_known);
+        let is_enclosed = matches!(&all[..], [name]
+            if row[..name.start].trim_end().ends_with('(') && row[name.end..].trim_matches([' ', '.']) == ")");
         let mut rest = row;
-        while let Some((before, after)) = rest.split_once('(')
+        while !is_enclosed
+            && let Some((before, after)) = rest.split_once('(')
             && let Some((inside, after)) = after.split_once(')')
         {
             text.push_str(before);
@@ -185,7 +192,7 @@ impl ParsedRow {
         let (excepted, names): (Vec<_>, Vec<_>) =
             groups(&text, &names, words).into_iter().partition(is_excepted);
         let excepted = excepted.concat().into_iter().map(|name| text[name].to_owned()).collect();
-        Self { names: names.concat(), text, asides, excepted }
+        Self { names: names.concat(), text, asides, excepted, is_enclosed }
     }
 
     fn verdict_of(&self, span: Range<usize>, words: &Vocabulary) -> Option<Verdict> {

@@ -68,9 +68,9 @@ pub fn succession(text: &str, words: &Vocabulary) -> Option<Succession> {
     if let Some(lead) = removals.iter().find_map(|(clause, word)| line.removed(clause, word)) {
         return Some(Succession { outgoing: named(lead), newcomer: None });
     }
-    let moved = words.rotation.moves.find(text).filter(|it| line.subject(it).is_some());
-    if let Some(word) = moved.filter(|word| !line.is_denied(&(0..word.end), word)) {
-        return Some(Succession { outgoing: line.subject(&word).and_then(named), newcomer: None });
+    let moved = words.rotation.moves.find(text).filter(|word| !line.is_denied(&(0..word.end), word));
+    if let Some(lead) = moved.and_then(|word| line.moved(&word)) {
+        return Some(Succession { outgoing: named(lead), newcomer: None });
     }
     let takeovers = stated(&words.rotation.takeovers);
     let newcomer = takeovers.iter().find_map(|(_, word)| line.subject(word))?;
@@ -131,6 +131,15 @@ impl<'a> RotationLine<'a> {
             .iter()
             .rfind(|lead| lead.end <= word.start)
             .filter(|lead| self.is_filler(lead.end..word.start))
+    }
+
+    /// The P9 before words that move it, or right after their verb, as in `moving p9-a to the other project`.
+    fn moved(&self, words: &Range<usize>) -> Option<&Range<usize>> {
+        let after_verb = words.start + self.text[words.clone()].find(' ').map_or(0, |space| space + 1);
+        let is_object =
+            |lead: &&Range<usize>| lead.start == after_verb && self.text[lead.end..].starts_with(' ');
+        let is_hedged = self.words.assignment.hedges.occurs_in(&self.text[..words.start]);
+        self.subject(words).or_else(|| self.leads.iter().find(is_object).filter(|_| !is_hedged))
     }
 
     /// The P9 that a word such as "replace" is said of. In `P9-a replaces the cache` there is none.

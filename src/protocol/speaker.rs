@@ -20,6 +20,7 @@ pub enum Speaker {
 pub struct Place {
     pub is_heading: bool,
     pub is_item: bool,
+    pub is_stamped: bool,
 }
 
 /// The speaker whose label opens the text, and the label's length.
@@ -30,10 +31,12 @@ pub fn at(text: &str, place: Place, words: &Vocabulary, is_known: IsKnown<'_>) -
     let word = inside[..inside.len() - after_word.len()].trim_end_matches('_');
     let has_second_word = name::declared_level(word).is_none() && !place.is_heading;
     let (role, after) = parenthesis(after_word.trim_start_matches(['*', '`', ' ']), has_second_word);
-    let is_spaced = text[..text.len() - after.len()].ends_with(' ');
+    let gap = &text[..text.len() - after.len()];
     let after = match is_bracketed {
         true => after.strip_prefix(']').map(|after| after.strip_prefix(':').unwrap_or(after))?,
-        false => after_delimiter(after, is_spaced, place)?,
+        // A log may keep its speakers in a column of their own.
+        false if place.is_stamped && gap.ends_with("  ") && !after.starts_with([':', '>', '|']) => after,
+        false => after_delimiter(after, gap.ends_with(' '), place)?,
     };
     let speaker = if words.speakers.user.has(word) {
         Speaker::User

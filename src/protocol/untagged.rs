@@ -1,8 +1,10 @@
 //! Acceptance as people write it with no tag, which needs a labelled name and a set form.
 
+use std::ops::Range;
+
 use super::line::is_in_code;
 use super::mention::{extent, groups, mentions};
-use super::name::is_han;
+use super::name::{declared_level, is_han};
 use super::ruling::{Decision, Row, Ruling, Subject};
 use super::verdict::{clauses, of_statement};
 use super::vocabulary::Vocabulary;
@@ -48,10 +50,11 @@ pub fn rulings(row: &Row, words: &Vocabulary) -> Vec<Ruling> {
                         .iter()
                         .any(|work| after.starts_with(work)))
         };
+        let is_conditional = || words.verdicts.conditions.occurs_in(&text[..statement.end]);
         let is_concluded = || {
             verdict.is_some_and(|verdict| verdict.accepts())
                 && ends_in_acceptance(&text[statement.clone()], statement.end == text.len(), words)
-                && !words.verdicts.conditions.occurs_in(&text[..statement.end])
+                && !is_conditional()
                 && !forms.wishes.occurs_in(&text[..statement.end])
                 && first_doubt.is_none_or(|at| at > span.start)
                 && !is_quoted(text, span.start)
@@ -75,10 +78,20 @@ pub fn rulings(row: &Row, words: &Vocabulary) -> Vec<Ruling> {
                 Decision::Rejected
             }
             None if is_concluded() => Decision::Accepted,
-            None if verdict.is_some_and(|verdict| !verdict.accepts()) => Decision::Deferred,
+            None if verdict.is_some_and(|verdict| !verdict.accepts() || is_conditional()) => {
+                Decision::Deferred
+            }
+            // The lead has its release in mind, though this is no signal.
+            None if before.trim_end().ends_with(']') && words.tags.teardown.occurs_in(before) => {
+                Decision::Deferred
+            }
             None => continue,
         };
-        rulings.extend(group.iter().map(|name| row.ruling(0, name, outcome)));
+        // In a log, `p9-a p8-b accepted` opens with its speaker.
+        let level = |name: &Range<usize>| declared_level(&text[name.clone()]);
+        let has_speaker =
+            matches!(group, [first, second, ..] if level(first) >= Some(9) && level(first) > level(second));
+        rulings.extend(group[usize::from(has_speaker)..].iter().map(|name| row.ruling(0, name, outcome)));
     }
     rulings
 }
@@ -96,8 +109,7 @@ fn ends_in_acceptance(statement: &str, ends_line: bool, words: &Vocabulary) -> b
     let statement = &statement[..whole];
     let (forms, verdicts) = (&words.untagged, &words.verdicts);
     clauses(statement).flat_map(|clause| statement[clause].split(": ")).any(|clause| {
-        let said = clause.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '?');
-        let said = said.trim_end_matches(" it").trim_end_matches(" on").trim_end_matches('了');
+        let said = forms.tails.trim_end(clause);
         (forms.conclusions.ends(said)
             || (verdicts.accepted.ends(said) && verdicts.decisive.occurs_in(clause)))
             && !forms.proposals.occurs_in(clause)

@@ -142,6 +142,7 @@ pub struct Untagged {
     pub clues: Words,
     pub alone: Words,
     pub conclusions: Words,
+    pub tails: Words,
     pub proposals: Words,
     pub wishes: Words,
     pub denials: Words,

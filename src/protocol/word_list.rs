@@ -61,6 +61,20 @@ impl Words {
             .any(|word| text.ends_with(word) && is_whole(text, text.len() - word.len()..text.len()))
     }
 
+    /// The text without these words, and the marks around them, at its end.
+    pub fn trim_end<'a>(&self, text: &'a str) -> &'a str {
+        let mut text = text;
+        loop {
+            text = text.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '?');
+            let whole =
+                |word: &String| text.strip_suffix(word).filter(|rest| is_whole(text, rest.len()..text.len()));
+            match self.words.iter().find_map(whole) {
+                Some(rest) if rest.len() < text.len() => text = rest,
+                _ => return text,
+            }
+        }
+    }
+
     pub fn find_all<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> {
         let places = (0..text.len()).filter(move |at| self.may_open(&text.as_bytes()[*at..]));
         places.filter_map(move |at| Some(at..at + self.at(text, at)?))

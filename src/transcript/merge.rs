@@ -104,7 +104,7 @@ struct EventQueue {
 
 fn queues(logs: Vec<AgentLog>, is_one_file: bool) -> Vec<EventQueue> {
     let (mut anchors, mut calls) = (FxHashMap::default(), FxHashMap::default());
- let mut queues = Vec::new();
+    let mut queues = Vec::new();
     for (index, log) in logs.into_iter().enumerate() {
         let (call, is_root) = (log.call.clone(), log.is_root());
         let unlinked = (!is_root).then(|| log.as_unlinked());

@@ -45,7 +45,7 @@ pub fn run(args: Args) -> Result<Exit> {
         discover::named_paths(&args.paths, &settings)
     }?;
     if args.sessions || (args.staged && settings.sessions == Some(true)) {
-        discover::add_recent_sessions(&mut inventory, &settings)?;
+        discover::add_sessions_since_commit(&mut inventory, &settings)?;
     }
     // It is no finding, since a team may track its registry on purpose. It has to show under --quiet too.
     inventory

@@ -68,7 +68,7 @@ impl CheckArgs {
             is_audit: audit.is_some(),
             ..Options::default()
         };
-        let recent_sessions = inventory.recent_sessions.clone();
+        let sessions_since_commit = inventory.sessions_since_commit.clone();
         let mut outcome = progress::run_engine(inventory, settings, options, detail);
         if let Some(known) = known {
             known.hide(&mut outcome);
@@ -91,7 +91,7 @@ impl CheckArgs {
         }
         // A refused commit has to say the way out, under --quiet too.
         let is_in_session =
-            |finding: &Finding| self.fails(finding) && recent_sessions.contains(&finding.location.path);
+            |finding: &Finding| self.fails(finding) && sessions_since_commit.contains(&finding.location.path);
         if fixing == Fixing::No && outcome.findings.iter().any(is_in_session) {
             console::eprint(&CliText::SettleSessions.to_string());
         }

@@ -37,13 +37,20 @@ pub fn run(args: Args) -> Result<Exit> {
         false => (discover::named_paths(&args.paths, &settings)?, None),
     };
     inventory.candidates.retain(|file| !paths::file_name(&file.source.path).ends_with(SUFFIX));
-    let (exports, problems) =
-        engine::map_sessions(inventory, &settings, |session| (file_name(session), session.event_lines()));
+    let export = |session: &Session| {
+        (file_stem(session), !session.transcript.has_reliable_times, session.event_lines())
+    };
+    let (mut exports, problems) = engine::map_sessions(inventory, &settings, export);
+    // A session and its streamed output have one id. The session keeps the plain name.
+    exports.sort();
+    exports.dedup_by(|again, kept| (&again.0, &again.2) == (&kept.0, &kept.2));
     if let Some(audit) = audit.filter(|_| exports.is_empty()) {
         console::eprint(&audit.none_found);
     }
     let (mut written, mut unchanged) = (0, 0);
-    for (name, lines) in exports.iter().filter(|(_, lines)| !lines.is_empty()) {
+    let named = exports.chunk_by(|a, b| a.0 == b.0).flat_map(|same| same.iter().zip(1..));
+    for ((stem, _, lines), number) in named.filter(|((.., lines), _)| !lines.is_empty()) {
+        let name = if number == 1 { format!("{stem}{SUFFIX}") } else { format!("{stem}-{number}{SUFFIX}") };
         let path = paths::resolve(&args.output).join(name);
         if path.is_symlink() {
             return Err(Error::at(&path, InputFault::NotRegularFile));
@@ -66,7 +73,7 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(if problems.is_empty() { Exit::Clean } else { Exit::Error })
 }
 
-fn file_name(session: &Session) -> String {
+fn file_stem(session: &Session) -> String {
     let day = session
         .transcript
         .started
@@ -74,5 +81,5 @@ fn file_name(session: &Session) -> String {
         .unwrap_or_default();
     let id = Fingerprint::from_texts(&[session.transcript.session_ids.first().unwrap_or(&session.key)])
         .to_string();
-    format!("{day}{}{SUFFIX}", &id[..12])
+    format!("{day}{}", &id[..12])
 }

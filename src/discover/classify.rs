@@ -28,8 +28,18 @@ const PAGE_FOLDERS: &[&str] = &[
     "vendor",
     "third_party",
 ];
-const PAGE_NAMES: &[&str] =
-    &["changelog", "license", "contributing", "skill.md", "agents.md", "cmakelists", "requirements"];
+const PAGE_NAMES: &[&str] = &[
+    "changelog",
+    "license",
+    "contributing",
+    "skill.md",
+    "agents.md",
+    "cmakelists",
+    "requirements",
+    "package",
+    "tsconfig",
+    "eval",
+];
 pub const DATA: &str = "data";
 pub const PUA: &str = "pua";
 
@@ -66,6 +76,8 @@ pub enum FileKind {
     Transcript(Provenance),
     /// Text that is read if it is included, or turns out to hold a chat.
     Text,
+    /// JSON of which the same holds.
+    Json,
     Other,
 }
 
@@ -98,7 +110,7 @@ pub fn kind(name: &OsStr, around: Surroundings) -> FileKind {
     } else if is_text {
         FileKind::Text
     } else {
-        FileKind::Other
+        FileKind::Json
     }
 }
 
@@ -153,7 +165,7 @@ mod tests {
             ("notes/my-Transcript.txt", expected),
             ("chat-1.jsonl.zst", expected),
             ("logs/a.log", expected),
-            ("logs/a.json", FileKind::Other),
+            ("logs/a.json", FileKind::Json),
             ("train.ndjson", FileKind::Transcript(Provenance::Speculative)),
             ("notes/a.md", FileKind::Text),
             ("transcripts/README.zh.md", FileKind::Other),

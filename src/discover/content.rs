@@ -11,18 +11,26 @@ use crate::protocol::{Protocol, name};
 use crate::store;
 use crate::transcript::plain_text;
 
-/// Nearly every text file is ruled out by one read of this much.
-const GLANCE: usize = 8 << 10;
-/// One that is not is judged by this much.
-const JUDGED: u64 = 256 << 10;
+/// How much of a file is searched for a level such as `P8`. Most files have none, and are read no further.
+const FIRST_READ: usize = 8 << 10;
+/// How much of a file is read to decide what it holds.
+const MAX_READ: u64 = 256 << 10;
 
 /// Whether a text file is a saved session of the protocol. One that cannot be read is none.
 pub fn is_saved_chat(path: &Path, protocol: &Protocol) -> bool {
-    let mut head = [0; GLANCE];
-    let Ok(length) = File::open(path).and_then(|mut file| file.read(&mut head)) else { return false };
-    let is_utf16 = matches!(head, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
-    (is_utf16 || mentions_a_level(&head[..length]))
-        && start_of(path).is_some_and(|text| plain_text::is_session(&text, protocol))
+    let has_level =
+        |head: &[u8]| matches!(head, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) || mentions_a_level(head);
+    head_passes(path, has_level) && start_of(path).is_some_and(|text| plain_text::is_session(&text, protocol))
+}
+
+/// Whether a JSON file is worth reading as a chat, which its reader may still find to have no marker.
+pub fn may_be_chat_json(path: &Path) -> bool {
+    head_passes(path, |head| mentions_a_level(head) && memchr::memmem::find(head, b"\"role\"").is_some())
+}
+
+fn head_passes(path: &Path, test: impl Fn(&[u8]) -> bool) -> bool {
+    let mut head = [0; FIRST_READ];
+    File::open(path).and_then(|mut file| file.read(&mut head)).is_ok_and(|length| test(&head[..length]))
 }
 
 /// A word from `P7` to `P9`, in any encoding that keeps ASCII as it is. No session has a P10 alone.
@@ -37,16 +45,19 @@ fn mentions_a_level(bytes: &[u8]) -> bool {
 fn start_of(path: &Path) -> Option<String> {
     let opened = Source::disk(path).open().ok()?;
     let mut bytes = opened.head;
-    opened.rest.take(JUDGED).read_to_end(&mut bytes).ok()?;
+    opened.rest.take(MAX_READ).read_to_end(&mut bytes).ok()?;
     let (mut decoder, lines) = (input::LineDecoder::default(), bytes.split_inclusive(|byte| *byte == b'\n'));
     Some(lines.map(|line| decoder.decode(line).text.into_owned()).collect())
 }
 
-/// Whether a file of a data directory's is ours. Other programs have an `active-agents.json` too: a JSON object with
-/// keys of its own, in which nothing looks like one of our records.
+/// False for another program's file of the same name: a state file that is large or binary, or a registry that has
+/// keys of its own and nothing like our records.
 pub fn is_our_data(path: &Path) -> bool {
+    if store::agent_of(&paths::file_name(path)).is_some() {
+        return !path.symlink_metadata().is_ok_and(|metadata| store::is_foreign_state_file(path, &metadata));
+    }
     if !paths::is_named(paths::name_of(path), store::REGISTRY)
-        || !path.metadata().is_ok_and(|it| it.is_file() && it.len() < JUDGED)
+        || !path.metadata().is_ok_and(|it| it.is_file() && it.len() < MAX_READ)
     {
         return true;
     }

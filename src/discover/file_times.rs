@@ -28,9 +28,7 @@ pub fn file_times(paths: &[&Path]) -> Vec<Option<Time>> {
         let Ok(metadata) = path.metadata().or_else(|_| path.symlink_metadata()) else { continue };
         times[position] = metadata.modified().ok().and_then(time::from_system);
         let folder = paths::folder_of(path);
-        let root = roots
-            .entry(folder)
-            .or_insert_with(|| folder.ancestors().find(|above| above.join(".git").exists()));
+        let root = roots.entry(folder).or_insert_with(|| git::checkout_of(folder));
         if let Some(root) = root.filter(|_| !was_touched_in_place(&metadata)) {
             repositories.entry(root).or_default().push(position);
         }
@@ -134,7 +132,7 @@ fn index_may_hold(root: &Path, files: &[&Path]) -> bool {
 
 /// Why git will not say when the files of this folder were committed, as where another user owns the repository.
 pub fn git_refusal(folder: &Path) -> Option<Error> {
-    let root = folder.ancestors().find(|above| above.join(".git").exists())?;
+    let root = git::checkout_of(folder)?;
     index_may_hold(root, &[folder])
         .then(|| git::output(git::elsewhere(root).args(["rev-parse", "--git-dir"])).err())?
 }

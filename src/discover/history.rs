@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::path::PathBuf;
 
+use super::classify::DATA;
 use super::inventory::Inventory;
 use super::{data_dir, plugins, project};
 use crate::base::paths;
@@ -11,6 +12,7 @@ use crate::hosts::{self, HOSTS, Scope};
 use crate::messages::{Action, Choices, Error, Result};
 use crate::model::Settings;
 use crate::sys::{git, listing, user_state};
+use crate::transcript::Candidate;
 
 /// This project's sessions, or every project's, and the folders in which they were looked for.
 pub fn history(all: bool, since: Option<Time>, settings: &Settings) -> Result<(Inventory, Vec<PathBuf>)> {
@@ -65,7 +67,7 @@ fn checkouts() -> Vec<PathBuf> {
 }
 
 /// Adds this project's sessions that were written to since its last commit.
-pub fn add_recent_sessions(inventory: &mut Inventory, settings: &Settings) -> Result<()> {
+pub fn add_sessions_since_commit(inventory: &mut Inventory, settings: &Settings) -> Result<()> {
     let committed = git::output(git::command(paths::working_dir()).args([
         "log",
         "-1",
@@ -75,7 +77,7 @@ pub fn add_recent_sessions(inventory: &mut Inventory, settings: &Settings) -> Re
     let seconds = committed.ok().and_then(|seconds| String::from_utf8_lossy(&seconds).trim().parse().ok());
     let (recent, _) = history(false, seconds.and_then(|seconds| Time::from_second(seconds).ok()), settings)?;
     if !recent.candidates.is_empty() {
-        inventory.recent_sessions =
+        inventory.sessions_since_commit =
             recent.candidates.iter().map(|candidate| candidate.source.path.clone()).collect();
         inventory.candidates.extend(recent.candidates);
         inventory.problems.extend(recent.problems);
@@ -87,4 +89,16 @@ pub fn add_recent_sessions(inventory: &mut Inventory, settings: &Settings) -> Re
 
 fn is_excluded(file: &Path, folders: &[PathBuf], settings: &Settings) -> bool {
     folders.iter().any(|folder| file.starts_with(folder) && settings.history_exclude.matches(file, folder))
+}
+
+/// The sessions that could show a data directory's agent or loop at work. Any project may use a plugin's directory.
+pub fn sessions_within_ceiling(data_dir: &Path, settings: &Settings) -> Vec<Candidate> {
+    let since =
+        settings.ceiling.and_then(|ceiling| settings.clock.now.checked_sub(ceiling.max(settings.ttl)).ok());
+    let checkouts = (!plugins::is_plugins_dir(data_dir)).then(|| {
+        let is_own = data_dir.ends_with(DATA) && settings.data_dir.is_none();
+        vec![project::project_of(if is_own { paths::folder_of(data_dir) } else { paths::working_dir() })]
+    });
+    let scope = Scope { checkouts, since };
+    HOSTS.iter().flat_map(|host| host.history(&scope)).collect()
 }

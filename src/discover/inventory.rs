@@ -27,7 +27,7 @@ pub struct Inventory {
     /// The data directories whose staged registry holds records that the hooks wrote.
     pub staged_live_records: Vec<PathBuf>,
     /// The files that come from the hosts' own folders, for a check at a commit.
-    pub recent_sessions: FxHashSet<Arc<Path>>,
+    pub sessions_since_commit: FxHashSet<Arc<Path>>,
     /// The data directory of the transcripts that have none near them.
     pub paired_with: Option<Arc<Path>>,
 }

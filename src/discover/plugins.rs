@@ -6,11 +6,10 @@ use super::classify::DATA;
 use super::classify::PUA;
 use super::{data_dir, project};
 use crate::base::paths;
-use crate::hosts::{HOSTS, Scope};
+use crate::hosts::HOSTS;
 use crate::model::Settings;
 use crate::store::PROJECT_LOOP;
 use crate::sys::listing;
-use crate::transcript::Candidate;
 
 const SKILL_SCRIPT: &str = "scripts/harness-engine.py";
 
@@ -60,11 +59,4 @@ pub fn is_skills_dir(dir: &Path) -> bool {
 /// Whether sessions of any project may be using the directory.
 pub fn is_plugins_dir(dir: &Path) -> bool {
     is_skills_dir(dir) || dir.ends_with(PUA) || dir.join(PROJECT_LOOP).is_file()
-}
-
-/// The sessions of every project that could show an agent or a loop at work.
-pub fn recent_sessions(settings: &Settings) -> Vec<Candidate> {
-    let since =
-        settings.ceiling.and_then(|ceiling| settings.clock.now.checked_sub(ceiling.max(settings.ttl)).ok());
-    HOSTS.iter().flat_map(|host| host.history(&Scope { checkouts: None, since })).collect()
 }

@@ -24,7 +24,7 @@ impl Relatives {
             return;
         }
         let host = host_of(candidate);
-        self.found.extend(suspects(host).flat_map(|host| host.agent_files(path)));
+        self.found.extend(possible_hosts(host).flat_map(|host| host.agent_files(path)));
         // Chat JSON and event lines stand alone, so their neighbours need not be opened.
         if let Some(host) = host {
             self.found.extend(host.related_files(path, &mut self.listed).into_iter().map(unselected));
@@ -51,9 +51,9 @@ pub fn session_files(path: &Path) -> Vec<Candidate> {
     let mut files: Vec<Candidate> =
         own.map(|path| Candidate::on_disk(&**path, Provenance::Expected, true)).collect();
     let host = files.first().and_then(host_of);
-    files.extend(suspects(host).flat_map(|host| host.agent_files(&path)));
+    files.extend(possible_hosts(host).flat_map(|host| host.agent_files(&path)));
     if hosts::is_session_file(paths::name_of(&path)) {
-        files.extend(suspects(host).flat_map(|host| host.nearby_files(&path)).map(unselected));
+        files.extend(possible_hosts(host).flat_map(|host| host.nearby_files(&path)).map(unselected));
     }
     dedup_candidates(&mut files);
     files
@@ -64,7 +64,7 @@ fn host_of(candidate: &Candidate) -> Option<&'static dyn Host> {
 }
 
 /// A file that is missing or has no records yet could be any host's.
-fn suspects(known: Option<&'static dyn Host>) -> impl Iterator<Item = &'static dyn Host> {
+fn possible_hosts(known: Option<&'static dyn Host>) -> impl Iterator<Item = &'static dyn Host> {
     HOSTS.iter().copied().filter(move |host| known.is_none_or(|known| known.info().id == host.info().id))
 }
 

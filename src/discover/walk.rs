@@ -23,6 +23,8 @@ const PARALLEL_FROM: usize = 32;
 /// Opening a file costs as much as listing dozens, so a large project has only so many of its text files opened.
 const ALWAYS_OPENED: usize = 500;
 const ENTRIES_PER_OPENED: usize = 50;
+/// The same for JSON files, of which far fewer are chats.
+const DOCUMENTS_OPENED: usize = 100;
 
 pub struct Walk<'a> {
     pub top: &'a Path,
@@ -37,6 +39,7 @@ struct Contents {
     links: Vec<Candidate>,
     /// Text files that may hold a chat.
     texts: Vec<PathBuf>,
+    documents: Vec<PathBuf>,
     skipped: Vec<PathBuf>,
     entries: usize,
     is_data_dir: bool,
@@ -49,9 +52,9 @@ impl Walk<'_> {
         let around = Surroundings::new(self.top, &project::project_of(self.top)).enter(alias);
         let mut level = vec![(self.top.to_owned(), around)];
         let (mut candidates, mut links) = (Vec::new(), Vec::new());
-        let (mut texts, mut entries) = (Vec::new(), 0);
+        let (mut texts, mut documents, mut entries) = (Vec::new(), Vec::new(), 0);
         while !level.is_empty() {
-            let above = texts.len();
+            let above = (texts.len(), documents.len());
             let read = |(folder, around): &(PathBuf, Surroundings)| self.read(folder, *around);
             let found = parallel::map(level.iter().collect(), PARALLEL_FROM, read);
             for ((folder, _), contents) in std::mem::take(&mut level).into_iter().zip(found) {
@@ -59,15 +62,23 @@ impl Walk<'_> {
                 candidates.extend(contents.candidates);
                 links.extend(contents.links);
                 texts.extend(contents.texts);
+                documents.extend(contents.documents);
                 entries += contents.entries;
                 inventory.skipped.extend(contents.skipped.into_iter().map(Into::into));
                 inventory.data_dirs.extend(contents.is_data_dir.then(|| folder.into()));
                 inventory.problems.extend(contents.problem);
             }
             // The order of a listing differs between machines, and which files are opened must not.
-            texts[above..].sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+            for found in [&mut texts[above.0..], &mut documents[above.1..]] {
+                found.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+            }
         }
         candidates.extend(self.saved_chats(texts, entries, inventory));
+        documents.truncate(DOCUMENTS_OPENED);
+        documents.retain(|path| content::may_be_chat_json(path));
+        candidates.extend(
+            documents.into_iter().map(|path| Candidate::on_disk(path, Provenance::Speculative, true)),
+        );
         if !links.is_empty() {
             dedup_candidates(&mut candidates);
             links.retain(|link| leads_to_new_file(&link.source.path, &candidates));
@@ -94,7 +105,9 @@ impl Walk<'_> {
     pub fn classify(&self, path: &Path, kind: FileKind) -> FileKind {
         let Settings { include, exclude, baseline, .. } = self.settings;
         let kind = match kind {
-            FileKind::Transcript(_) | FileKind::Text | FileKind::Other if include.matches(path, self.top) => {
+            FileKind::Transcript(_) | FileKind::Text | FileKind::Json | FileKind::Other
+                if include.matches(path, self.top) =>
+            {
                 FileKind::Transcript(Provenance::Expected)
             }
             kind => kind,
@@ -139,6 +152,9 @@ impl Walk<'_> {
                         contents.texts.push(path);
                     }
                     FileKind::Text if file_type.is_file() => contents.skipped.push(path),
+                    FileKind::Json if file_type.is_file() && classify::may_hold_a_chat(name, around) => {
+                        contents.documents.push(path)
+                    }
                     _ => {}
                 }
             }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::project;
-use crate::base::paths;
+use crate::base::{paths, time};
 use crate::hosts::HOSTS;
 use crate::messages::Result;
 use crate::model::Worktree;
@@ -58,6 +58,12 @@ impl Repository {
         Some(Worktree {
             branch: listed.branch.clone(),
             head: listed.head.clone(),
+            created: path
+                .join(".git")
+                .metadata()
+                .and_then(|it| it.modified())
+                .ok()
+                .and_then(time::from_system),
             has_dead_lock: listed.lock.is_some(),
             is_in_hosts_folder: hosts_folders.any(|folder| paths::folder_of(&path).ends_with(folder)),
             ahead: String::from_utf8_lossy(&ahead).trim().parse().ok()?,

@@ -5,7 +5,7 @@ use crate::roster::{Context, ROOT};
 use crate::rules::RuleFinding;
 
 /// True for damage in a host's own files, and for a signal that its speaker has had no chance to say.
-pub fn is_excused(context: &Context<'_>, found: &RuleFinding) -> bool {
+pub fn is_ignored_at_commit(context: &Context<'_>, found: &RuleFinding) -> bool {
     match found.finding.rule {
         Rule::MalformedJsonl => true,
         Rule::MissingRelease | Rule::UncascadedRotation => is_in_open_turn(context, found).unwrap_or(false),

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use rustc_hash::FxHashSet;
 
 use super::options::Fixing;
-use crate::base::paths;
+use crate::base::{paths, shell};
 use crate::discover::{self, Repository};
 use crate::fix::ChangeBuilder;
 use crate::hosts::HOSTS;
@@ -58,8 +58,18 @@ impl<'a> Leftovers<'a> {
                 self.repository.with_dead_locks().into_iter().filter(|path| !claimed.contains(*path));
             let worktrees = unclaimed.filter_map(|path| self.repository.inspect(path));
             outcome.findings.extend(
-                worktrees.map(|worktree| Finding { severity, ..rules::unclaimed_worktree(&worktree) }),
+                worktrees.map(|worktree| Finding {
+                    severity,
+                    ..rules::unclaimed_worktree(&worktree, self.settings)
+                }),
             );
+        }
+        if let Fixing::Diff { unsafe_too } = fixing {
+            let fixes = outcome.findings.iter().filter_map(|finding| finding.fix.as_ref());
+            for worktree in fixes.filter(|fix| unsafe_too || fix.risk.is_none()).filter_map(Fix::worktree) {
+                outcome.diff +=
+                    &format!("git worktree remove {}\n", shell::word(&paths::show(&worktree.path)));
+            }
         }
         let Fixing::Apply { unsafe_too } = fixing else { return };
         for finding in std::mem::take(&mut outcome.findings) {

@@ -30,7 +30,7 @@ fn load_for_liveness<'a>(snapshot: &mut Snapshot, settings: &'a Settings) -> Ses
         .iter()
         .any(|tracked| tracked.has_record_or_state_file() && tracked.expiry.is_some())
     {
-        set.load_project_transcripts(&snapshot.dir);
+        set.load_project_transcripts(snapshot);
     }
     set
 }
@@ -93,7 +93,7 @@ pub fn expired(
 pub fn at_work_elsewhere(snapshot: &Snapshot, settings: &Settings, project: &Path) -> FxHashSet<usize> {
     let mut set = SessionSet::empty(false, settings);
     set.may_read_history = !snapshot.registry.records.is_empty();
-    set.load_project_transcripts(&snapshot.dir);
+    set.load_project_transcripts(snapshot);
     let is_elsewhere = |(session, agent): (&Session, &Agent)| {
         agent.is_live()
             && session.transcript.cwd.as_ref().is_some_and(|cwd| !paths::resolve(cwd).starts_with(project))

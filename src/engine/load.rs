@@ -51,7 +51,7 @@ impl SessionSource {
     /// File systems keep coarse times, so a write just before the read also counts as a change.
     pub fn has_changed_since(&self, started: SystemTime) -> bool {
         let is_newer = |modified: SystemTime| {
-            started.duration_since(modified).is_ok_and(|lead| lead.as_millis() < 20)
+            started.duration_since(modified).is_ok_and(|gap| gap.as_millis() < 20)
                 || (modified > started && modified <= SystemTime::now())
         };
         let has_changed =

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::collect::collect_findings;
-use super::commit_gate::is_excused;
+use super::commit_gate::is_ignored_at_commit;
 use super::fixing;
 use super::leftovers::Leftovers;
 use super::load::{LoadedSession, SessionSource};
@@ -34,7 +34,7 @@ pub fn run(inventory: Inventory, settings: &Settings, options: Options<'_>) -> O
         is_partial,
         is_staged,
         paired_with,
-        recent_sessions,
+        sessions_since_commit,
         ..
     } = inventory;
     let grouping = group_files(candidates);
@@ -62,7 +62,7 @@ pub fn run(inventory: Inventory, settings: &Settings, options: Options<'_>) -> O
     let leftovers = (!is_staged).then(|| Leftovers::new(paths::working_dir(), options.is_audit, settings));
     let run = Runner {
         leftovers,
-        recent_sessions,
+        sessions_since_commit,
         settings,
         options,
         overlay: &overlay,
@@ -96,7 +96,7 @@ fn gather<T: Send>(items: Vec<T>, work: impl Fn(T) -> Outcome + Sync + Send) -> 
 }
 
 struct Runner<'a> {
-    recent_sessions: FxHashSet<Arc<Path>>,
+    sessions_since_commit: FxHashSet<Arc<Path>>,
     leftovers: Option<Leftovers<'a>>,
     settings: &'a Settings,
     options: Options<'a>,
@@ -120,7 +120,8 @@ impl Runner<'_> {
 
     fn collect(&self, outcome: &mut Outcome, context: &Context<'_>, mut found: Vec<RuleFinding>) {
         found.retain(|found| {
-            !(self.recent_sessions.contains(&found.finding.location.path) && is_excused(context, found))
+            !(self.sessions_since_commit.contains(&found.finding.location.path)
+                && is_ignored_at_commit(context, found))
         });
         collect_findings(outcome, context, found, self.options);
     }
@@ -137,7 +138,7 @@ impl Runner<'_> {
         let loaded = parallel::map(sources, 2, |source| self.read(source));
         let mut outcome = Outcome { data_dirs: 1, ..Outcome::default() };
         let mut set = SessionSet::new(loaded, self.is_partial, self.settings, self.options, &mut outcome);
-        set.may_read_history = self.options.is_audit;
+        set.may_read_history = true;
         set.date_sessions();
         let load = || {
             Snapshot::load(dir, self.overlay, self.settings, Parts { log: LogSpan::Whole, other_jsonl: true })

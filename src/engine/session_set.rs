@@ -15,7 +15,7 @@ use crate::model::{Edit, Outcome, Settings, Worktree};
 use crate::roster::{AgentId, Context, Session};
 use crate::rules::{self, RuleFinding};
 use crate::store::Snapshot;
-use crate::transcript::Candidate;
+use crate::transcript::{Candidate, dedup_candidates};
 
 pub struct SessionSet<'a> {
     pub settings: &'a Settings,
@@ -24,7 +24,7 @@ pub struct SessionSet<'a> {
     sources: Vec<(SessionSource, SystemTime)>,
     /// The project may have transcripts that have not been read.
     is_partial: bool,
-    /// The hosts' own folders may be read, to see who is using a plugin's data directory.
+    /// The hosts' own folders may be read, to see who is at work.
     pub may_read_history: bool,
     /// The transcripts that records name and that have been looked for.
     tried: FxHashSet<std::path::PathBuf>,
@@ -125,7 +125,7 @@ impl<'a> SessionSet<'a> {
     ) -> T {
         date_state_files(snapshot);
         let may_load_more = self.is_partial
-            || (self.may_read_history && discover::is_plugins_dir(&snapshot.dir))
+            || self.may_read_history
             || snapshot.registry.records.iter().any(|record| record.transcript_path.is_some());
         {
             let context = self.context(Some(snapshot));
@@ -135,7 +135,7 @@ impl<'a> SessionSet<'a> {
             }
         }
         self.load_named_transcripts(snapshot);
-        self.load_project_transcripts(&snapshot.dir);
+        self.load_project_transcripts(snapshot);
         self.run_rules(Some(snapshot), conclude)
     }
 
@@ -149,9 +149,13 @@ impl<'a> SessionSet<'a> {
         }
     }
 
-    pub fn load_project_transcripts(&mut self, dir: &Path) {
-        if std::mem::take(&mut self.may_read_history) && discover::is_plugins_dir(dir) {
-            self.load(discover::recent_sessions(self.settings));
+    pub fn load_project_transcripts(&mut self, snapshot: &Snapshot) {
+        let (dir, records) = (&*snapshot.dir, &snapshot.registry.records);
+        // The hooks' records name their transcripts, which spares a search for them.
+        let has_unnamed = records.iter().any(|record| record.transcript_path.is_none())
+            || snapshot.state_files.len() > records.len();
+        if std::mem::take(&mut self.may_read_history) && (has_unnamed || discover::is_plugins_dir(dir)) {
+            self.load(discover::sessions_within_ceiling(dir, self.settings));
         }
         if std::mem::take(&mut self.is_partial) {
             self.load(discover::project_transcripts(dir, self.settings));
@@ -167,8 +171,7 @@ impl<'a> SessionSet<'a> {
     fn load(&mut self, mut candidates: Vec<Candidate>) {
         let (read, mut pairing, settings) = (self.files_read(), Pairing::new(self.settings), self.settings);
         candidates.retain(|candidate| !read.contains(&candidate.source.path));
-        candidates.sort_by(|a, b| (&a.source.path, b.is_selected).cmp(&(&b.source.path, a.is_selected)));
-        candidates.dedup_by(|again, kept| again.source.path == kept.source.path);
+        dedup_candidates(&mut candidates);
         let sources: Vec<SessionSource> = group_files(candidates)
             .groups
             .into_iter()

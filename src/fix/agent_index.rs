@@ -18,9 +18,10 @@ pub struct AgentIndex<'a> {
 
 impl<'a> AgentIndex<'a> {
     pub fn new(snapshot: &'a Snapshot) -> Self {
-        let files = snapshot.state_files.iter().enumerate();
+        let mut files: Vec<_> = snapshot.state_files.iter().enumerate().collect();
+        files.sort_by_key(|(_, file)| file.time);
         let state_files =
-            files.filter_map(|(at, file)| Some((normalise(file.agent.as_ref()?), at))).collect();
+            files.into_iter().filter_map(|(at, file)| Some((normalise(file.agent.as_ref()?), at))).collect();
         let mut releases: FxHashMap<String, Vec<&Release>> = FxHashMap::default();
         for release in &snapshot.log.releases {
             releases.entry(normalise(&release.agent)).or_default().push(release);
@@ -55,6 +56,17 @@ impl<'a> AgentIndex<'a> {
             state_file: self.state_file(id),
             is_logged: self.releases_of(id).any(is_its_own),
         })
+    }
+
+    /// The cleanup of a record if it is its id's newest. The older ones go with that.
+    pub fn reclaim_newest(
+        &self,
+        builder: &ChangeBuilder<'_>,
+        position: usize,
+        reason: &str,
+    ) -> Option<Reclaim> {
+        self.reclaim_record(position, reason)
+            .filter(|it| builder.records_of(&it.agent).last() == Some(&position))
     }
 
     /// The cleanup of an id, registered or not. One that repeats the last is not logged again.

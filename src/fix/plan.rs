@@ -20,15 +20,15 @@ pub fn is_possible(snapshot: &Snapshot, fix: &Fix) -> bool {
     let (has_log, has_registry) = (snapshot.log.unwritable.is_none(), snapshot.registry.fault.is_none());
     let is_possible = |edit: &Edit| match edit {
         Edit::Reclaim(reclaim) => {
-            let is_held = |record| {
+            let is_in_log = |record| {
                 !snapshot.registry.has_details(record)
                     || snapshot.log.holds(snapshot.registry.record_text(record))
             };
-            has_registry && (has_log || (reclaim.is_logged && reclaim.record.is_none_or(is_held)))
+            has_registry && (has_log || (reclaim.is_logged && reclaim.record.is_none_or(is_in_log)))
         }
         Edit::DropRecord(_) => has_registry && has_log,
         Edit::Register { .. } => has_registry,
-        Edit::ResetRegistry | Edit::SalvageRegistry => true,
+        Edit::RebuildRegistry => true,
         Edit::RemoveWorktree(_) => false,
         Edit::LogTeardown { .. } | Edit::RepairLine(_) | Edit::ConvertTime(..) | Edit::SetAsideLine(_) => {
             has_log
@@ -56,7 +56,7 @@ impl ChangeBuilder<'_> {
                 self.register(id, *time, fields);
             }
             Edit::DropRecord(record) => self.drop_duplicate(*record),
-            Edit::ResetRegistry | Edit::SalvageRegistry => self.registry.rebuilds = true,
+            Edit::RebuildRegistry => self.registry.rebuilds = true,
             Edit::RepairLine(line) => self.repair(*line, LineRepair::KeepWholeRecords),
             Edit::ConvertTime(line, time) => self.repair(*line, LineRepair::ConvertTime(*time)),
             Edit::SetAsideLine(line) => self.repair(*line, LineRepair::SetAside),

@@ -16,6 +16,7 @@ use crate::sys::user_state::Reservations;
 
 /// A call that the user refuses never gets an agent, so its reservation has to lapse.
 const RESERVATION_LIFETIME: Duration = Duration::from_mins(2);
+const NUMBERED: &str = "number ";
 
 pub fn before_dispatch(hook: &HookContext) -> Result<Reply> {
     let Settings { max_agents, max_dispatches, clock, .. } = hook.settings;
@@ -27,11 +28,19 @@ pub fn before_dispatch(hook: &HookContext) -> Result<Reply> {
     }
     let started = started_calls(hook);
     let reservations = Reservations::lock(hook.session_id())?;
-    let call = hook.event.call.clone().unwrap_or_else(|| format!("{} {}", std::process::id(), Time::now()));
-    let is_waiting = |(other, time): &(String, Time)| {
-        *other != call && !started.contains_key(other) && clock.since(*time) < RESERVATION_LIFETIME
+    // Where calls have no ids, a reservation is for the session's nth agent.
+    let has_started = |call: &str| match call.strip_prefix(NUMBERED).and_then(|it| it.parse::<usize>().ok()) {
+        Some(number) => number < started.len(),
+        None => started.contains_key(call),
+    };
+    let is_waiting = |(call, time): &(String, Time)| {
+        Some(call) != hook.event.call.as_ref()
+            && !has_started(call)
+            && clock.since(*time) < RESERVATION_LIFETIME
     };
     let mut waiting: Vec<(String, Time)> = reservations.read().into_iter().filter(is_waiting).collect();
+    let call =
+        hook.event.call.clone().unwrap_or_else(|| format!("{NUMBERED}{}", started.len() + waiting.len()));
     let is_used_up = |limit: &u32, started: usize| started + waiting.len() >= *limit as usize;
     let at_work = started.values().filter(|is_at_work| **is_at_work).count();
     let in_all = max_dispatches

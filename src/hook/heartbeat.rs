@@ -15,7 +15,7 @@ pub fn beat(hook: &HookContext) -> Result<Reply> {
     let Some(agent) = &hook.event.agent else { return Ok(tell_of_stale(hook)) };
     let Some(path) = store::state_path(&hook.dir, &agent.id) else { return Ok(Reply::None) };
     let has_reappeared = match store::mark_active(&path, hook.settings.clock.now) {
-        Ok(()) => hook.event.session_id.as_ref().is_some_and(|id| store::names_other_session(&path, id)),
+        Ok(()) => hook.event.session_id.as_ref().is_some_and(|id| store::needs_session(&path, id)),
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
             hook.dir.is_dir() && agents::was_presumed_over(&hook.load(LogScope::Agent(&agent.id)), &agent.id)
         }

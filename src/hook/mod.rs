@@ -33,7 +33,7 @@ pub fn answer(host: HookHost, event: HookEvent, flags: &Flags, print_error: &dyn
         (event.session_id.clone().unwrap_or_default(), event.kind == HookKind::SessionStart);
     try_answer(host, event, flags, print_error).unwrap_or_else(|error| {
         print_error(&error);
-        // Where no flag can be kept, the session's start is the one event that does not repeat.
+        // If the flag cannot be written, tell the user only at the session's start, which comes once.
         let is_news = OnceFlag::new(&["fault", &session]).set().is_ok() || is_start;
         if is_news { Reply::TellUser(text::printable(HookMessage::Fault { error })) } else { Reply::None }
     })

@@ -3,7 +3,7 @@
 use super::context::{HookContext, LogScope};
 use crate::fix::{self, ChangeBuilder, reclaim};
 use crate::messages::Result;
-use crate::model::{AgentState, Rule, StepKind};
+use crate::model::{AgentState, Rule};
 use crate::roster::{Context, Session, TrackedAgent};
 use crate::store::{REGISTRY, RETURNED, Snapshot};
 use crate::{discover, engine};
@@ -64,11 +64,7 @@ fn why_done<'a>(context: &Context<'a>, tracked: &TrackedAgent<'a>, is_own: bool)
         }
         false => context.release_of(tracked).is_some(),
     };
-    let reason = match agent.released_by() {
-        Some(step) if step.kind == StepKind::Stopped => "stopped",
-        Some(step) => step.reason.as_deref().unwrap_or("released"),
-        None => RETURNED,
-    };
+    let reason = agent.released_by().map_or(RETURNED, |step| step.logged_reason());
     is_done.then_some(reason)
 }
 

@@ -34,8 +34,8 @@ pub fn started(hook: &HookContext) -> Result<()> {
         snapshot.read_recent_log(&hook.settings, since, is_gone);
         let (mut builder, index) =
             (ChangeBuilder::new(snapshot, hook.settings.clock.again()), AgentIndex::new(snapshot));
-        release(&mut builder, &index, positions(snapshot, is_gone), HOST_GONE);
-        release(&mut builder, &index, expired, ORPHAN_REAP);
+        reclaim_records(&mut builder, &index, positions(snapshot, is_gone), HOST_GONE);
+        reclaim_records(&mut builder, &index, expired, ORPHAN_REAP);
         builder.finish()
     })
 }
@@ -66,7 +66,7 @@ pub fn ended(hook: &HookContext, print_error: &dyn Fn(&Error)) -> Reply {
     let released = hook.update(LogScope::Session(session.as_ref()), |snapshot, builder| {
         session.iter().for_each(|session| reconcile::with_transcript(hook, session, snapshot, builder));
         let ending = positions(snapshot, |record| hook.owns(record) && !goes_on(record));
-        release(builder, &AgentIndex::new(snapshot), ending, SESSION_ENDED);
+        reclaim_records(builder, &AgentIndex::new(snapshot), ending, SESSION_ENDED);
     });
     if let Err(error) =
         released.and(session.as_ref().map_or(Ok(()), |session| reconcile::in_plugin_dirs(hook, session)))
@@ -75,7 +75,7 @@ pub fn ended(hook: &HookContext, print_error: &dyn Fn(&Error)) -> Reply {
     }
     let Some(mut session) = session else { return Reply::None };
     Leftovers::new(&hook.project, false, &hook.settings).add_to(&mut session);
-    audit(hook, &session)
+    report_at_end(hook, &session)
 }
 
 fn positions(snapshot: &Snapshot, is_meant: impl Fn(&RegistryRecord) -> bool) -> Vec<usize> {
@@ -83,15 +83,20 @@ fn positions(snapshot: &Snapshot, is_meant: impl Fn(&RegistryRecord) -> bool) ->
     records.filter(|(_, record)| is_meant(record)).map(|(position, _)| position).collect()
 }
 
-fn release(builder: &mut ChangeBuilder<'_>, index: &AgentIndex<'_>, records: Vec<usize>, reason: &str) {
-    for reclaim in records.into_iter().filter_map(|record| index.reclaim_record(record, reason)) {
-        if builder.records_of(&reclaim.agent).last() == reclaim.record.as_ref() {
+fn reclaim_records(
+    builder: &mut ChangeBuilder<'_>,
+    index: &AgentIndex<'_>,
+    records: Vec<usize>,
+    reason: &str,
+) {
+    for record in records {
+        if let Some(reclaim) = index.reclaim_newest(builder, record, reason) {
             builder.reclaim(&reclaim);
         }
     }
 }
 
-fn audit(hook: &HookContext, session: &Session) -> Reply {
+fn report_at_end(hook: &HookContext, session: &Session) -> Reply {
     let faults: Vec<Finding> = engine::check_session(
         session,
         Some(&hook.load(LogScope::Session(Some(session)))),

@@ -22,8 +22,8 @@ pub struct HostInfo {
     pub home_folder: &'static str,
     /// The environment variable that names another folder for that.
     pub home_variable: &'static str,
-    /// Where the variable names a folder above its own: the rest of the way.
-    pub below_variable: &'static str,
+    /// Joined to the variable's value. Empty if the variable names the folder itself.
+    pub home_subfolder: &'static str,
     /// The ending of the files that describe a transcript and are none themselves.
     pub sidecar_suffix: Option<&'static str>,
     /// Where in a project it makes worktrees for its agents.
@@ -34,7 +34,7 @@ impl HostInfo {
     /// The folder with the user's own settings and sessions.
     pub fn home(&self) -> Option<PathBuf> {
         let named = folder_in(self.home_variable)
-            .map(|folder| folder.join(self.below_variable).components().collect());
+            .map(|folder| folder.join(self.home_subfolder).components().collect());
         named.or_else(|| Some(paths::home()?.join(self.home_folder)))
     }
 

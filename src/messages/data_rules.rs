@@ -39,8 +39,8 @@ messages! {
             | "{id} 没有派发时间，永远不会过期",
         UnreadableTime { id: Name, written: Name } => "{id} has a dispatch time that cannot be read: {written}"
             | "{id} 的派发时间无法识别：{written}",
-        FutureTime { id: Name, lead: Elapsed } => "{id} has a dispatch time {lead} in the future"
-            | "{id} 的派发时间在 {lead} 之后",
+        FutureTime { id: Name, ahead: Elapsed } => "{id} has a dispatch time {ahead} in the future"
+            | "{id} 的派发时间在 {ahead} 之后",
         Duplicate { id: Name } => "{id} is registered twice" | "{id} 注册了两次",
     }
 

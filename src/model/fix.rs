@@ -35,8 +35,8 @@ pub enum Edit {
     },
     /// Drops an older duplicate, and releases nobody.
     DropRecord(usize),
-    ResetRegistry,
-    SalvageRegistry,
+    /// Writes a damaged or empty registry anew, with its whole records.
+    RebuildRegistry,
     /// Keeps the whole records of a damaged log line and rejects the rest.
     RepairLine(u32),
     /// Rewrites a log line's `ts` as ISO 8601.

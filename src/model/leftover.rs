@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::base::time::Time;
+
 /// A linked worktree that git lists for this repository.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Worktree {
@@ -10,6 +12,7 @@ pub struct Worktree {
     /// None where `HEAD` is detached.
     pub branch: Option<String>,
     pub head: String,
+    pub created: Option<Time>,
     /// It is locked in the name of a process that is gone.
     pub has_dead_lock: bool,
     /// It lies where a host makes worktrees for its agents.

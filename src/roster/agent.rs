@@ -33,7 +33,7 @@ pub struct Agent {
     /// It has spoken a lead's tag, or was told to lead.
     pub acts_as_lead: bool,
     /// Its lead has put off the verdict on its latest work.
-    pub is_held: bool,
+    pub is_deferred: bool,
     /// It took over the work of an agent that was rejected.
     pub is_rework: bool,
     /// Its team was kept for later, and it has had no work since.
@@ -84,7 +84,7 @@ impl Agent {
             is_name_guessed: false,
             is_lookup: false,
             acts_as_lead: false,
-            is_held: false,
+            is_deferred: false,
             is_rework: false,
             is_hibernating: false,
             may_share_signal: false,
@@ -195,6 +195,11 @@ impl Agent {
 }
 
 impl Step {
+    /// The reason that the log gives for a release by this step.
+    pub fn logged_reason(&self) -> &str {
+        self.reason.as_deref().unwrap_or(if self.kind == StepKind::Stopped { "stopped" } else { "released" })
+    }
+
     pub fn is_new_work(&self) -> bool {
         matches!(self.kind, StepKind::Dispatched | StepKind::Resumed | StepKind::Reassigned)
             && !self.site.is_fenced

@@ -82,8 +82,8 @@ impl Context<'_> {
         }
         let (clock, started) = (self.settings.clock, tracked.work_started());
         let idle = tracked.activity.latest.map(|latest| clock.since(latest));
-        let may_be_at_work =
-            tracked.activity.in_flight || tracked.record.is_some_and(|(_, record)| record.is_out_of_sight);
+        let may_be_at_work = tracked.activity.in_flight
+            || tracked.record.is_some_and(|(_, record)| record.is_activity_unknown);
         match idle.filter(|idle| *idle > self.settings.ttl && !may_be_at_work) {
             Some(idle) => Some(Expiry::Idle(idle)),
             None => started

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::agent::{Agent, AgentId, ROOT};
 use super::session::{Incident, Session};
 use crate::json::Fields;
-use crate::model::{Evidence, Site, StepKind};
+use crate::model::{Site, StepKind};
 use crate::protocol::{name, normalise};
 
 impl Session {
@@ -19,6 +19,7 @@ impl Session {
                 .text("event", event)
                 .text("agent", agent)
                 .maybe("by", (by != ROOT).then(|| &*names[by]));
+            let fields = if site.is_fenced { fields.raw("quoted", true) } else { fields };
             site.time.into_iter().fold(fields, |fields, time| fields.time("ts", time))
         };
         let malformed: FxHashSet<_> = self
@@ -36,10 +37,8 @@ impl Session {
                 let is_whole = !malformed.contains(&Arc::as_ptr(&step.site));
                 let fields = match step.kind {
                     StepKind::Appeared => continue,
-                    StepKind::Dispatched if agent.dispatch.evidence == Evidence::None => {
-                        line("dispatch").raw("records_return", false)
-                    }
-                    StepKind::Dispatched => line("dispatch"),
+                    // An agent that is at work now must not look abandoned when the export is checked later.
+                    StepKind::Dispatched => line("dispatch").raw("records_return", false),
                     StepKind::Returned => line("return"),
                     StepKind::Accepted if step.owes_signal => line("accept"),
                     StepKind::Accepted => continue,

@@ -85,12 +85,20 @@ impl<'a> Context<'a> {
             self.tracked_agents[*agent].shares_name_with_record = true;
         }
         let mut loose = FxHashSet::default();
+        // Two files may differ only in how they spell a name. Only the newer one counts.
+        let mut newest = FxHashMap::<String, Time>::default();
+        for file in &data.state_files {
+            let time = newest.entry(key_of_state_file(file)).or_insert(file.time);
+            *time = file.time.max(*time);
+        }
         for (position, file) in data.state_files.iter().enumerate() {
             let key = key_of_state_file(file);
-            let owner = registered
-                .get(&key)
-                .copied()
-                .filter(|owner| self.tracked_agents[*owner].state_file.is_none());
+ if file.time < newest[&key] {
+ continue;
+}
+ let owner = registered.get(&key).copied().filter(|owner| {
+                self.tracked_agents[*owner].state_file.is_none() && newest[&key] == file.time
+            });
             let tracked =
                 owner.unwrap_or_else(|| self.attach(std::slice::from_ref(&key), None, &mut candidates));
             self.tracked_agents[tracked].state_file = Some((position, file));

@@ -34,7 +34,7 @@ pub struct Merit {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Scope {
+enum SessionKey {
     All,
     /// A transcript with no session id may be of any session, so its activity counts for every record.
     WithoutId,
@@ -48,15 +48,17 @@ struct Pool {
     queues: FxHashMap<([bool; 4], Duration), Vec<Merit>>,
 }
 
-pub struct Namesakes(FxHashMap<Scope, Pool>);
+pub struct Namesakes(FxHashMap<SessionKey, Pool>);
 
 impl Namesakes {
     pub fn new(key: &str, same: &SameName<'_>, context: &Context<'_>) -> Self {
-        let mut pools = FxHashMap::<Scope, Pool>::default();
+        let mut pools = FxHashMap::<SessionKey, Pool>::default();
         let mut add = |session: &Session, activity, merit: Option<Merit>| {
-            let without_id = session.transcript.session_ids.is_empty().then_some(Scope::WithoutId);
-            for scope in session.ids().into_iter().map(Scope::Session).chain(without_id).chain([Scope::All]) {
-                let merit = merit.filter(|merit| merit.is_own_id || scope != Scope::WithoutId);
+            let without_id = session.transcript.session_ids.is_empty().then_some(SessionKey::WithoutId);
+            for scope in
+                session.ids().into_iter().map(SessionKey::Session).chain(without_id).chain([SessionKey::All])
+            {
+                let merit = merit.filter(|merit| merit.is_own_id || scope != SessionKey::WithoutId);
                 let pool = pools.entry(scope).or_default();
                 pool.seen = pool.seen.with(activity);
                 if let Some(it) = merit {
@@ -111,9 +113,9 @@ impl Namesakes {
     }
 }
 
-fn scopes(record: Option<&RegistryRecord>) -> Vec<Scope> {
+fn scopes(record: Option<&RegistryRecord>) -> Vec<SessionKey> {
     match record.and_then(|record| record.session_id.clone()) {
-        Some(id) => vec![Scope::Session(id), Scope::WithoutId],
-        None => vec![Scope::All],
+        Some(id) => vec![SessionKey::Session(id), SessionKey::WithoutId],
+        None => vec![SessionKey::All],
     }
 }

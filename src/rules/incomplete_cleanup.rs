@@ -4,7 +4,7 @@ use super::commands;
 use super::rule_finding::RuleFinding;
 use crate::fix::reclaim;
 use crate::messages::{DataAdvice, DataFinding, DataLabel, TranscriptLabel};
-use crate::model::{Rule, StepKind};
+use crate::model::Rule;
 use crate::roster::{Context, Released};
 
 pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
@@ -15,10 +15,7 @@ pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
         .filter(|(_, tracked)| tracked.has_record_or_state_file())
         .filter_map(|(id, tracked)| {
             let (location, reason) = match context.release_of(tracked)? {
-                Released::InTranscript(step, _) => {
-                    let unsaid = if step.kind == StepKind::Stopped { "stopped" } else { "released" };
-                    (step.site.location.clone(), step.reason.as_deref().unwrap_or(unsaid))
-                }
+                Released::InTranscript(step, _) => (step.site.location.clone(), step.logged_reason()),
                 Released::InLog(line) => (
                     context.data?.log_location(line.line),
                     Some(&*line.reason).filter(|reason| !reason.is_empty()).unwrap_or("released"),

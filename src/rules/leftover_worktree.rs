@@ -7,7 +7,7 @@ use crate::base::{paths, shell};
 use crate::messages::{
     Elapsed, FixSummary, LeakAdvice, LeakFinding, Risk, Title, WorktreeHead, WorktreeState,
 };
-use crate::model::{Edit, Finding, Fix, Rule, Worktree};
+use crate::model::{Edit, Finding, Fix, Rule, Settings, Worktree};
 use crate::roster::{Context, Expiry};
 
 pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
@@ -35,16 +35,21 @@ pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
 }
 
 /// For a worktree that no transcript names, and that is known for an agent's by its lock.
-pub fn unclaimed_worktree(worktree: &Worktree) -> Finding {
+pub fn unclaimed_worktree(worktree: &Worktree, settings: &Settings) -> Finding {
     let name = paths::file_name(&worktree.path);
-    let message = message(Title::Named { name: (&*name).into() }, worktree);
+    let agent = Title::Named { name: (&*name).into() };
+    // Its process may be in another container, so only its age proves that the agent is over.
+    let longest = settings.ceiling.unwrap_or_default().max(settings.ttl);
+    let is_old = worktree.created.is_some_and(|created| settings.clock.since(created) > longest);
+    let risk = (!is_old).then(|| Risk::ActivityUnknown { agent: agent.clone() });
+    let message = message(agent, worktree);
     let finding = RuleFinding::new(
         Rule::LeftoverWorktree,
         Location::file(&worktree.path),
         Fingerprint::from_texts(&[&name]),
         message,
     );
-    with_remedy(finding, worktree, None).finding
+    with_remedy(finding, worktree, risk).finding
 }
 
 fn message(agent: Title, worktree: &Worktree) -> LeakFinding {

@@ -8,8 +8,8 @@ use crate::model::{Edit, Rule};
 use crate::roster::Context;
 use crate::store::{RegistryFaultKind, RegistryRecord};
 
-/// Two clocks may differ by this much. A larger lead is usually a wrong time zone.
-const TOLERATED_LEAD: Duration = Duration::from_mins(5);
+/// Two clocks may differ by this much. A time further ahead usually has a wrong time zone.
+const MAX_CLOCK_SKEW: Duration = Duration::from_mins(5);
 
 pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
     let Some(registry) = context.data.map(|data| &data.registry) else { return Vec::new() };
@@ -27,10 +27,12 @@ pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
             .help(DataAdvice::RegistryForm)
             .exact(r#"{"agents": []}"#);
     match fault.kind {
-        RegistryFaultKind::Empty => vec![finding.edit(FixSummary::ResetRegistry, Edit::ResetRegistry, None)],
+        RegistryFaultKind::Empty => {
+            vec![finding.edit(FixSummary::ResetRegistry, Edit::RebuildRegistry, None)]
+        }
         RegistryFaultKind::Damaged => {
             let risk = Risk::CutRecord;
-            vec![finding.edit(FixSummary::SalvageRegistry, Edit::SalvageRegistry, Some(risk))]
+            vec![finding.edit(FixSummary::SalvageRegistry, Edit::RebuildRegistry, Some(risk))]
         }
         RegistryFaultKind::Unreadable => Vec::new(),
     }
@@ -50,8 +52,8 @@ fn of_record(record: &RegistryRecord, clock: Clock) -> Option<RuleFinding> {
         (_, None, Some(written)) => finding(DataFinding::UnreadableTime { id, written: written.into() })
             .help(DataAdvice::WriteLike)
             .exact(example),
-        (_, Some(time), _) if clock.since(time) < -TOLERATED_LEAD => {
-            finding(DataFinding::FutureTime { id, lead: Elapsed(-clock.since(time)) })
+        (_, Some(time), _) if clock.since(time) < -MAX_CLOCK_SKEW => {
+            finding(DataFinding::FutureTime { id, ahead: Elapsed(-clock.since(time)) })
                 .help(DataAdvice::GiveOffset)
         }
         _ => return None,

@@ -9,6 +9,7 @@ use crate::fix::reclaim;
 use crate::messages::{DataAdvice, DataFinding, DataLabel};
 use crate::model::{AgentState, Rule};
 use crate::roster::{Context, Session};
+use crate::store::ORPHAN_REAP;
 
 pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
     let mut unmatched = context
@@ -42,8 +43,8 @@ pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
             .about(id)
             .label(DataLabel::InNoTranscript)
             .help(DataAdvice::ReclaimIfIdle)
-            .exact(commands::cleanup(context, tracked, "orphan_reap"));
-        Some(finding.fix(reclaim::fix(context, &[id], "orphan_reap")))
+            .exact(commands::cleanup(context, tracked, ORPHAN_REAP));
+        Some(finding.fix(reclaim::fix(context, &[id], ORPHAN_REAP)))
     });
     findings.collect()
 }

@@ -7,6 +7,7 @@ use crate::fix::reclaim;
 use crate::messages::{DataAdvice, DataFinding, Elapsed};
 use crate::model::Rule;
 use crate::roster::{Context, Expiry};
+use crate::store::ORPHAN_REAP;
 
 pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
     let findings =
@@ -20,7 +21,7 @@ pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
                     .about(id)
                     .help(DataAdvice::DeleteFile)
                     .exact(commands::registry_command(context, "reap", &[]));
-                Some(finding.fix(reclaim::fix(context, &[id], "orphan_reap")))
+                Some(finding.fix(reclaim::fix(context, &[id], ORPHAN_REAP)))
             },
         );
     findings.collect()

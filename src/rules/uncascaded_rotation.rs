@@ -145,14 +145,15 @@ struct RecordedTeams<'p, 'a> {
     /// By the normalised `parent` of their records.
     by_parent: FxHashMap<String, Vec<TrackedId>>,
     /// Where no record has a parent: every P8 and P7, the oldest last.
-    unlinked: Vec<TrackedId>,
+    without_parent: Vec<TrackedId>,
     /// The agents that some finding has listed as survivors already.
     claimed: FxHashSet<TrackedId>,
 }
 
 impl<'p, 'a> RecordedTeams<'p, 'a> {
     fn new(context: &'p Context<'a>) -> Self {
-        let (mut by_parent, mut unlinked) = (FxHashMap::<String, Vec<TrackedId>>::default(), Vec::new());
+        let (mut by_parent, mut without_parent) =
+            (FxHashMap::<String, Vec<TrackedId>>::default(), Vec::new());
         for (id, record) in context
             .tracked_agents
             .iter()
@@ -162,18 +163,18 @@ impl<'p, 'a> RecordedTeams<'p, 'a> {
             match &record.parent {
                 Some(parent) => by_parent.entry(normalise(parent)).or_default().push(id),
                 None if matches!(record.declared_level(), Some(7 | 8)) && record.dispatched.is_some() => {
-                    unlinked.push(id)
+                    without_parent.push(id)
                 }
                 None => {}
             }
         }
         if !by_parent.is_empty() {
-            unlinked.clear();
+            without_parent.clear();
         }
-        unlinked.sort_by_key(|id| {
+        without_parent.sort_by_key(|id| {
             std::cmp::Reverse(context.tracked_agents[*id].record.and_then(|(_, record)| record.dispatched))
         });
-        Self { context, tree: context.tree(), by_parent, unlinked, claimed: FxHashSet::default() }
+        Self { context, tree: context.tree(), by_parent, without_parent, claimed: FxHashSet::default() }
     }
 
     /// The lead's team as it was at `time`, but for those that were released or are claimed.
@@ -192,7 +193,7 @@ impl<'p, 'a> RecordedTeams<'p, 'a> {
             .copied()
             .filter(is_older);
         let mut team = self.tree.with_descendants(children);
-        team.extend(std::iter::from_fn(|| self.unlinked.pop_if(|id| is_rotation && is_older(id))));
+        team.extend(std::iter::from_fn(|| self.without_parent.pop_if(|id| is_rotation && is_older(id))));
         team.retain(|id| {
             is_older(id)
                 && context.release_of(&context.tracked_agents[*id]).is_none()

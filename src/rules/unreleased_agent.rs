@@ -56,7 +56,7 @@ fn left_after<'a>(session: &Session, agent: &'a Agent) -> Option<&'a Step> {
     let verdict =
         agent.steps.iter().rfind(|step| matches!(step.kind, StepKind::Accepted | StepKind::Rejected));
     let was_rejected = verdict.map_or(agent.is_rework, |step| step.kind == StepKind::Rejected);
-    let is_excused = was_rejected || agent.is_held || agent.is_hibernating || agent.may_share_signal;
+    let is_excused = was_rejected || agent.is_deferred || agent.is_hibernating || agent.may_share_signal;
     let last = agent.steps.iter().rfind(|step| step.kind != StepKind::Accepted)?;
     (is_owner
         && has_lead

@@ -76,7 +76,7 @@ impl GitHook {
         let last_line = memmem::find(&bytes[start..], END.trim_end().as_bytes()).ok_or_else(|| {
             Error::at(&self.path, SetupFault::UnclosedBlock { start: START, end: END.trim_end() })
         })?;
-        Ok(Some(start..line_end(bytes, start + last_line)))
+        Ok(Some(start..after_line(bytes, start + last_line)))
     }
 
     /// A hook in a folder that is tracked or shared must not name a path of this machine.
@@ -131,13 +131,14 @@ pub fn install() -> Result<Done> {
     let mut done = add_block(hook, reads_sessions)?;
     let of_merges = add_block(GitHook::named(PRE_MERGE)?, reads_sessions)?;
     done.is_changed |= of_merges.is_changed;
-    done.notes
-        .extend(of_merges.notes.into_iter().chain(needs_path).chain(why_blind(&settings, reads_sessions)));
+    done.notes.extend(
+        of_merges.notes.into_iter().chain(needs_path).chain(why_nothing_to_check(&settings, reads_sessions)),
+    );
     Ok(done)
 }
 
 /// Says so where the hook would pass every commit for lack of anything to check.
-pub fn why_blind(settings: &Settings, reads_sessions: bool) -> Option<AnyMessage> {
+pub fn why_nothing_to_check(settings: &Settings, reads_sessions: bool) -> Option<AnyMessage> {
     let has_files = discover::named_paths(&[], settings).is_ok_and(|found| {
         !found.data_dirs.is_empty()
             || found.candidates.iter().any(|file| file.provenance == Provenance::Expected)
@@ -158,7 +159,7 @@ fn add_block(hook: GitHook, reads_sessions: bool) -> Result<Done> {
     let old = hook.bytes.as_deref().unwrap_or_default();
     // The block goes first, since a script may end in `exec` or `exit`.
     let after_shebang =
-        || (is_live && !hook.path.is_symlink() && is_shell_script(old)).then(|| line_end(old, 0));
+        || (is_live && !hook.path.is_symlink() && is_shell_script(old)).then(|| after_line(old, 0));
     let new = match hook.block_span()?.or_else(|| after_shebang().map(|at| at..at)) {
         Some(span) => [&old[..span.start], block.as_bytes(), &old[span.end..]].concat(),
         None if hook.path.symlink_metadata().is_err() => [SHEBANG, &block].concat().into(),
@@ -208,12 +209,12 @@ fn remove_block(hook: GitHook) -> Result<Done> {
 }
 
 /// Past the end of the line that holds `offset`.
-fn line_end(bytes: &[u8], offset: usize) -> usize {
+fn after_line(bytes: &[u8], offset: usize) -> usize {
     memchr::memchr(b'\n', &bytes[offset..]).map_or(bytes.len(), |end| offset + end + 1)
 }
 
 fn is_shell_script(bytes: &[u8]) -> bool {
-    let first = String::from_utf8_lossy(&bytes[..line_end(bytes, 0)]);
+    let first = String::from_utf8_lossy(&bytes[..after_line(bytes, 0)]);
     let is_shell =
         |word: &str| matches!(word.rsplit('/').next(), Some("sh" | "bash" | "dash" | "ksh" | "zsh"));
     first.ends_with('\n')

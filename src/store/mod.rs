@@ -22,6 +22,7 @@ pub use self::names::{LOG, PROJECT_LOOP, REGISTRY, is_data_file, is_data_sidecar
 pub use self::registry::{RegistryEdits, RegistryFaultKind, RegistryRecord, TIME_KEYS};
 pub use self::snapshot::{Parts, Snapshot};
 pub use self::state_file::{
-    LoopOwner, StateFile, is_file_safe, mark_active, names_other_session, state_path,
+    LoopOwner, StateFile, agent_of, is_file_safe, is_foreign as is_foreign_state_file, mark_active,
+    needs_session, state_path,
 };
 pub use self::writer::{update, update_within};

@@ -11,6 +11,10 @@ use crate::base::paths;
 use crate::base::time::{self, Time};
 use crate::input::{Overlay, Source};
 
+/// In bytes: the most that the hooks write, and the most that any state file holds.
+const MAX_OWN_SIZE: u64 = 256;
+const MAX_SIZE: u64 = 64 << 10;
+
 /// The directory's entries, by name.
 pub fn list(dir: &Path, overlay: &Overlay) -> io::Result<Vec<Arc<Path>>> {
     let mut files: Vec<Arc<Path>> = overlay.replaced_in(dir).map(Arc::from).collect();
@@ -37,6 +41,12 @@ pub fn agent_of(file_name: &str) -> Option<&str> {
     file_name.strip_prefix("agent-")?.strip_suffix(".state").filter(|id| !id.is_empty())
 }
 
+/// Other programs save a model or a checkpoint as `agent-1.state`. Ours are empty, or a few lines of text.
+pub fn is_foreign(path: &Path, metadata: &fs::Metadata) -> bool {
+    let is_binary = || Source::disk(path).open().is_ok_and(|opened| opened.head.contains(&0));
+    metadata.is_file() && metadata.len() >= MAX_OWN_SIZE && (metadata.len() > MAX_SIZE || is_binary())
+}
+
 pub fn read(path: &Arc<Path>, overlay: &Overlay) -> Option<StateFile> {
     let name = paths::file_name(path);
     let agent = agent_of(&name);
@@ -44,6 +54,9 @@ pub fn read(path: &Arc<Path>, overlay: &Overlay) -> Option<StateFile> {
         return None;
     }
     let metadata = path.symlink_metadata().ok().filter(|metadata| !metadata.is_dir())?;
+    if agent.is_some() && is_foreign(path, &metadata) {
+        return None;
+    }
     let owner = if agent.is_none() { Some(loop_owner(&overlay.source(path))?) } else { None };
     let time = time::from_system(metadata.modified().ok()?)?;
     Some(StateFile { path: path.clone(), agent: agent.map(str::to_owned), owner, time })
@@ -110,19 +123,21 @@ pub fn mark_active(path: &Path, time: Time) -> io::Result<()> {
 }
 
 /// Makes the file if it is missing, notes the session in it, and marks it as in use.
-pub fn keep(path: &Path, session_id: Option<&str>, time: Time) -> io::Result<()> {
+pub fn create_or_touch(path: &Path, session_id: Option<&str>, time: Time) -> io::Result<()> {
     if path.symlink_metadata().is_err() {
         File::create_new(path)?;
     }
-    if let Some(session_id) = session_id.filter(|id| names_other_session(path, id)) {
+    if let Some(session_id) = session_id.filter(|id| needs_session(path, id)) {
         fs::write(path, format!("{SESSION_PREFIX}{session_id}\n"))?;
     }
     mark_active(path, time)
 }
 
-/// True also for an empty file. False for a link, and for a file with another program's content.
-pub fn names_other_session(path: &Path, session_id: &str) -> bool {
-    let is_ours = path.symlink_metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() < 512);
+/// Whether the session's id should be written to the file: it is empty, or a hook noted another session in it.
+/// False for a link, and for another program's content.
+pub fn needs_session(path: &Path, session_id: &str) -> bool {
+    let is_ours =
+        path.symlink_metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() < MAX_OWN_SIZE);
     let Some(Ok(text)) = is_ours.then(|| fs::read_to_string(path)) else { return false };
     text.is_empty()
         || text.strip_prefix(SESSION_PREFIX).is_some_and(|noted| noted.trim_end() != session_id.trim_end())

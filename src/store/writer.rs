@@ -106,7 +106,7 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     /// True if a state file changed after planning, unless it was fresh already and is being kept.
-    fn has_woken(&self) -> bool {
+    fn has_new_activity(&self) -> bool {
         let is_fresh = |time| self.clock.since(time) <= self.ttl;
         if self.change.log_lines.is_empty() && self.change.deleted.is_empty() {
             return false;
@@ -137,7 +137,7 @@ impl Writer<'_> {
         if self.change.registry.is_some() && links::leads_to_other_file(&registry) {
             return Err(Error::at(&registry, StoreFault::LinksElsewhere));
         }
-        if self.has_woken() || !self.is_registry_unchanged() || !self.is_log_unchanged() {
+        if self.has_new_activity() || !self.is_registry_unchanged() || !self.is_log_unchanged() {
             return Ok(Written::Conflict);
         }
         for (path, bytes) in self.change.backups(self.snapshot) {
@@ -161,7 +161,7 @@ impl Writer<'_> {
             (!self.change.log_lines.is_empty()).then(|| append_lines(&log, &self.change.log_lines));
         let appended = appended.transpose().map_err(failed(Action::AppendTo, &log))?;
         // Syncing can take seconds, in which an agent may have woken.
-        if self.has_woken() {
+        if self.has_new_activity() {
             appended.map_or(Ok(()), Appended::take_back).map_err(failed(Action::Write, &log))?;
             return Ok(Written::Conflict);
         }
@@ -180,7 +180,7 @@ impl Writer<'_> {
             }
         }
         for (path, session_id) in &self.change.touched {
-            let kept = state_file::keep(path, session_id.as_deref(), self.clock.now);
+            let kept = state_file::create_or_touch(path, session_id.as_deref(), self.clock.now);
             kept.map_err(failed(Action::Touch, path))?;
         }
         Ok(Written::All)

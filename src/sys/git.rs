@@ -107,6 +107,11 @@ fn pointer(file: &Path) -> Option<PathBuf> {
     Some(paths::resolve(&paths::folder_of(file).join(path_of(target))))
 }
 
+/// The nearest folder that has a `.git`, found without starting git.
+pub fn checkout_of(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|above| above.join(".git").exists())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use super::git;
 use crate::base::paths;
 use crate::messages::InputFault;
 
@@ -22,7 +23,7 @@ pub fn refuse_escape(path: &Path) -> io::Result<()> {
         return Ok(());
     }
     let folder = paths::resolve(paths::folder_of(path));
-    let Some(root) = folder.ancestors().find(|above| above.join(".git").exists()) else { return Ok(()) };
+    let Some(root) = git::checkout_of(&folder) else { return Ok(()) };
     let target = paths::resolve(&folder.join(fs::read_link(path)?));
     match target.starts_with(root) && !target.starts_with(root.join(".git"))
         || folder.starts_with(root.join(".git"))

@@ -31,14 +31,19 @@ pub fn holds(data_dir: &Path) -> bool {
     data_dir.starts_with(projects_folder())
 }
 
+/// A file that stands for the key, and is removed with the old flags.
+pub fn file_for(key: &[&str]) -> PathBuf {
+    folder("markers").join(Fingerprint::from_texts(key).to_string())
+}
+
 /// An empty file that records that something has been done once.
 pub struct OnceFlag {
-    pub path: PathBuf,
+    path: PathBuf,
 }
 
 impl OnceFlag {
     pub fn new(key: &[&str]) -> Self {
-        Self { path: folder("markers").join(Fingerprint::from_texts(key).to_string()) }
+        Self { path: file_for(key) }
     }
 
     pub fn is_set(&self) -> bool {
@@ -69,7 +74,7 @@ pub struct Reservations {
 
 impl Reservations {
     pub fn lock(session_id: &str) -> Result<Self> {
-        let path = OnceFlag::new(&["reservations", session_id]).path;
+        let path = file_for(&["reservations", session_id]);
         let folder = paths::folder_of(&path);
         fs::create_dir_all(folder).map_err(|cause| Error::io(Action::Create, folder, cause))?;
         Ok(Self { _lock: lock::acquire(folder, Duration::from_secs(2))?, path })

@@ -15,7 +15,7 @@ fn the_demo_shows_five_faults_and_its_fix_command_mends_them() {
         assert_eq!(demo.stdout.matches(&format!("teardown::{rule}")).count(), 1, "{}", demo.stdout);
     }
     let folder = fs::read_dir(&project.home).unwrap().next().unwrap().unwrap();
-    let fix = demo.stdout.lines().find(|line| line.ends_with(" --fix")).unwrap();
+    let fix = demo.stdout.lines().rfind(|line| line.ends_with(" --fix")).unwrap();
     assert!(fix.contains(folder.file_name().to_str().unwrap()), "{fix}");
     let (shell, flag) = if cfg!(windows) { ("cmd", "/c") } else { ("sh", "-c") };
     Run::of(project.command(shell).args([flag, fix])).exits(0).prints("2 fixed. 3 settled");

@@ -76,3 +76,22 @@ fn every_step_that_an_export_writes_is_read_back() {
 fn an_export_of_nothing_says_where_it_looked() {
     Project::new().run(&["export"]).exits(0).complains("Looked in:");
 }
+
+#[test]
+fn two_files_of_one_session_do_not_overwrite_each_other() {
+    let project = Project::new();
+    let accepts = |name: &str| lines(&[says(7, &format!("[P9-ACCEPT] {name} passed"))]);
+    project.file("sessions/a/s.jsonl", accepts("p8-a")).file("sessions/b/s.jsonl", accepts("p8-b"));
+    project.run(&["export", "sessions"]).exits(0);
+    assert_eq!(rules(&project, "transcripts"), ["missing-release"; 2]);
+}
+
+#[test]
+fn an_export_raises_nothing_of_a_working_agent_or_a_quoted_signal() {
+    let project = Project::new();
+    project.file("sessions/s.jsonl", lines(&[dispatches(45, "c", "Build")]));
+    let quoted =
+        "dispatch_task p8-a\n```\n[TEARDOWN] p8-a | reason: done\n```\n[REASSIGN] p8-a | next_task: T";
+    project.file("sessions/chat.md", quoted).run(&["export", "sessions"]).prints("2 sessions");
+    project.check(&["transcripts"]).finds(&[]);
+}

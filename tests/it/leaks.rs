@@ -151,3 +151,19 @@ fn a_lead_that_approves_a_shutdown_is_still_read() {
         vec![calls(100, "d", "TeamDelete", json!({})), gets(100, "d", "", json!({"success": true}))];
     lead(&[spawns(300, "docs"), idles(290, "docs", 290), approval, deleted]).check(&[]).finds(&[]);
 }
+
+#[test]
+fn a_p8_whose_verdict_or_release_is_under_way_is_not_unreleased() {
+    for (words, expected) in [
+        ("p8-menu 只要补上截图，就可以验收通过。", &[][..]),
+        ("让它下场：`[TEARDOWN] p8-menu`，活干完了。", &[]),
+        ("先这样。", &[("unreleased-agent", LEAD, 2)]),
+    ] {
+        let start = vec![
+            hears(300, "你是 P9，改菜单"),
+            dispatches(299, "c", "p8-menu 菜单"),
+            completed(290, "c", "a1"),
+        ];
+        lead(&[start, vec![says(289, words)]]).check(&[]).finds(expected);
+    }
+}

@@ -90,3 +90,15 @@ fn a_state_folder_that_cannot_be_written_is_no_finding_and_the_error_names_the_r
     assert_eq!((&audit["findings"], &audit["summary"]["data_dirs"]), (&json!([]), &json!(1)));
     project.run(&["cleanup", "a", "done"]).exits(2).complains("writable_roots");
 }
+
+#[test]
+fn a_byte_order_mark_in_the_middle_of_the_log_costs_no_line() {
+    let old = |count| lines(&vec![release("p7-old", &ago(900)); count]);
+    let utf16 = format!("\u{feff}{}", old(150)).encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    // The 64 KiB that are read first start at the line end just before the mark.
+    let end = [utf16, vec![b'\n'; 64 << 10]].concat();
+    let log = [old(2000).as_bytes(), &end[..(64 << 10) - 1]].concat();
+    let project = Project::new();
+    project.file(LOG, &log).file(REGISTRY, registry_of(&[("p8-a", 90)])).at_now(&["reap"]).exits(0);
+    assert!(std::fs::read(project.path(LOG)).unwrap().starts_with(&log));
+}

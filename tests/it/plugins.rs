@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
-use crate::claude_records::{dispatches, lines, says, with};
+use crate::claude_records::{dispatches, hears, lines, says, with};
 use crate::project::Project;
-use crate::registry::{registry_of, texts};
+use crate::registry::{REGISTRY, registry_of, texts};
 
 const SKILL: &str = "../home/.claude/skills/xuanzang-skill";
 const ELSEWHERE: &str = "../home/.claude/projects/-srv-other/s.jsonl";
@@ -70,4 +70,38 @@ fn the_scripts_other_commands_say_where_they_are() {
         .run(&["scan-risk", "contract.json", "--files=[]"])
         .exits(2)
         .complains("harness-engine.py scan-risk");
+}
+
+#[test]
+fn a_fix_spares_a_loop_and_an_agent_that_the_hosts_history_shows_at_work() {
+    let project = Project::new();
+    let folder = project.root.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    let session = format!("../home/.claude/projects/{folder}/s.jsonl");
+    project.aged(".claude/pua-loop.local.md", 45, "---\nactive: true\nsession_id: s\n---\n");
+    project.file(REGISTRY, registry_of(&[("p8-api", 45)])).file("teardown.toml", "");
+    assert_eq!(project.check(&[]).json()["summary"]["errors"], 2);
+    let records = [dispatches(45, "c", "P8-api build"), hears(1, "Still there?")];
+    project.file(session, lines(&records.map(|record| with(record, json!({"cwd": project.root})))));
+    project.check(&["--fix"]).lists(&[]);
+    assert_eq!(project.at_now(&["reap"]).json()["released"], 0);
+    assert!(project.path(".claude/pua-loop.local.md").exists() && project.records().len() == 1);
+}
+
+#[test]
+fn another_programs_state_file_is_not_deleted() {
+    for content in [vec![0; 1000], vec![b'x'; 100_000]] {
+        for file in ["checkpoints/agent-1.state", "data/agent-1.state"] {
+            let project = Project::new();
+            project.file(REGISTRY, "[]").aged(file, 600, &content).check(&["--fix"]).finds(&[]);
+            assert!(project.path(file).exists() && !project.path("checkpoints/teardown.jsonl").exists());
+        }
+    }
+}
+
+#[test]
+fn of_two_state_files_of_one_name_the_newer_keeps_the_record() {
+    let project = Project::new();
+    project.file(REGISTRY, registry_of(&[("p8_api", 60)])).aged("data/agent-p8-api.state", 45, "");
+    project.file("data/agent-p8_api.state", "").check(&["--fix"]);
+    assert!(project.path("data/agent-p8_api.state").exists() && project.records().len() == 1);
 }

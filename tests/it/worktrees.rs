@@ -63,6 +63,11 @@ fn audit_finds_a_worktree_by_its_dead_lock_alone() {
         &folder("a"),
     ]);
     project.at_now(&["audit", "--format", "concise"]).prints("leftover-worktree");
+    project.at_now(&["audit", "--fix"]).exits(0).prints("held back");
+    let link = folder("a") + "/.git";
+    let text = project.read(&link);
+    std::fs::remove_file(project.path(&link)).unwrap();
+    project.aged(&link, 2000, text).at_now(&["audit", "--diff"]).prints("git worktree remove");
     project.at_now(&["audit", "--fix"]).exits(0);
     assert!(project.names_in(".claude/worktrees").is_empty());
 }

@@ -28,11 +28,7 @@ pub fn run(Args { reason, context }: Args) -> Result<Exit> {
             let (mut builder, index, mut cleaned) =
                 (ChangeBuilder::new(snapshot, clock), AgentIndex::new(snapshot), Vec::new());
             for record in (0..snapshot.registry.records.len()).filter(|record| !spared.contains(record)) {
-                let reclaim = index.reclaim_record(record, &reason);
-                // An id's older records go with its newest.
-                if let Some(reclaim) =
-                    reclaim.filter(|one| builder.records_of(&one.agent).last() == Some(&record))
-                {
+                if let Some(reclaim) = index.reclaim_newest(&builder, record, &reason) {
                     cleaned.push(Cleaned::by(&mut builder, snapshot, reclaim));
                 }
             }

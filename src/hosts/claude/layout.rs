@@ -25,7 +25,7 @@ pub static INFO: HostInfo = HostInfo {
     title: "Claude Code",
     home_folder: ".claude",
     home_variable: "CLAUDE_CONFIG_DIR",
-    below_variable: "",
+    home_subfolder: "",
     sidecar_suffix: Some(META_SUFFIX),
     agent_worktrees: Some(".claude/worktrees"),
 };

@@ -6,9 +6,9 @@ use walkdir::WalkDir;
 
 use super::layout::{self, AGENT_PREFIX, SUBAGENTS};
 use crate::base::paths;
+use crate::hosts::files;
 use crate::hosts::files::MAX_ANCESTORS;
-use crate::input::{self, Source};
-use crate::json::{Index, Json};
+use crate::json::Json;
 use crate::model::Identity;
 
 /// The match key of a forked skill, whose prompt is the skill's text and is not in the call.
@@ -36,15 +36,16 @@ impl Meta {
     }
 
     fn read(path: &Path) -> Option<Self> {
-        let bytes = path.is_file().then(|| Source::disk(path).read_raw().ok())??;
-        let (text, mut index) = (input::decode(&bytes).text, Index::default());
-        let json = Some(index.read(&text)).filter(|json| json.is_object())?;
+        files::read_json(path, Self::from_json)
+    }
+
+    fn from_json(json: Json<'_>) -> Self {
         let keys = ["name", "agentType", "description", "toolUseId", "parentAgentId", "requestShape"];
         let [name, kind, description, call, parent, shape] =
             json.get_many(keys).map(|value| Json::text(value).into());
         let is_forked_skill = json.get("spawnDepth").exists()
             && [&name, &description, &call].iter().all(|text: &&String| text.is_empty());
-        Some(Self {
+        Self {
             is_forked_skill,
             identity: Identity { id: String::new(), name, kind, description },
             call,
@@ -52,7 +53,7 @@ impl Meta {
             is_background: shape == "background",
             worktree: json.get("worktreePath").non_blank_string().map(PathBuf::from),
             is_stopped: json.get("stoppedByUser").is_true(),
-        })
+        }
     }
 }
 

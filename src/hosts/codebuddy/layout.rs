@@ -22,7 +22,7 @@ pub static INFO: HostInfo = HostInfo {
     title: "CodeBuddy Code",
     home_folder: ".codebuddy",
     home_variable: "CODEBUDDY_CONFIG_DIR",
-    below_variable: "",
+    home_subfolder: "",
     sidecar_suffix: Some(".meta.json"),
     agent_worktrees: Some(".codebuddy/worktrees"),
 };

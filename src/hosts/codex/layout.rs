@@ -15,7 +15,7 @@ pub static INFO: HostInfo = HostInfo {
     title: "Codex",
     home_folder: ".codex",
     home_variable: "CODEX_HOME",
-    below_variable: "",
+    home_subfolder: "",
     sidecar_suffix: None,
     agent_worktrees: None,
 };

@@ -19,7 +19,7 @@ pub static INFO: HostInfo = HostInfo {
     title: "Copilot CLI",
     home_folder: ".copilot",
     home_variable: "COPILOT_HOME",
-    below_variable: "",
+    home_subfolder: "",
     sidecar_suffix: None,
     agent_worktrees: None,
 };

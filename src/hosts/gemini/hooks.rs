@@ -48,6 +48,7 @@ impl Hooks for GeminiHooks {
         EVENTS
     }
 
+    /// No hook runs before a call, so this is never written. It only says that handlers are in groups.
     fn dispatch_matcher(&self) -> Option<&'static str> {
         Some("invoke_agent")
     }

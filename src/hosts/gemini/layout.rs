@@ -22,7 +22,7 @@ pub static INFO: HostInfo = HostInfo {
     title: "Gemini CLI",
     home_folder: ".gemini",
     home_variable: "GEMINI_CLI_HOME",
-    below_variable: ".gemini",
+    home_subfolder: ".gemini",
     sidecar_suffix: None,
     agent_worktrees: Some(".gemini/worktrees"),
 };

@@ -21,7 +21,7 @@ pub static INFO: HostInfo = HostInfo {
     title: "OpenCode",
     home_folder: ".local/share/opencode",
     home_variable: "XDG_DATA_HOME",
-    below_variable: "opencode",
+    home_subfolder: "opencode",
     sidecar_suffix: None,
     agent_worktrees: None,
 };

@@ -31,6 +31,8 @@ impl Hooks for QwenHooks {
         let id = tools::answer(&response.get("llmContent").text(), false).agent_id;
         Ok(HookEvent {
             child: Identity { id, ..wire::child(input, response) },
+            // Its `tool_use_id` is not the id that the transcript has.
+            call: payload.get("tool_call_id").non_blank_string(),
             ..wire::decode(payload, wire::EVENTS)?
         })
     }

@@ -19,7 +19,7 @@ pub static INFO: HostInfo = HostInfo {
     title: "Qwen Code",
     home_folder: ".qwen",
     home_variable: "QWEN_HOME",
-    below_variable: "",
+    home_subfolder: "",
     sidecar_suffix: Some(".meta.json"),
     agent_worktrees: Some(".qwen/worktrees"),
 };

@@ -20,7 +20,7 @@ impl SessionBuilder<'_> {
         if narration.level == 9 && narration.topic == Topic::Retrospective {
             for (agent, step_count, site) in self.unclear.remove(&speaker).unwrap_or_default() {
                 let reviewed = &self.session.agents[agent];
-                if reviewed.steps.len() == step_count && !reviewed.is_held && !reviewed.has_had_signal() {
+                if reviewed.steps.len() == step_count && !reviewed.is_deferred && !reviewed.has_had_signal() {
                     self.accept(speaker, agent, Some(9), &site);
                 }
             }

@@ -83,7 +83,7 @@ impl SessionBuilder<'_> {
     /// It was rejected or reassigned, and has been sent nothing since.
     pub fn awaits_work(&self, id: AgentId) -> bool {
         let agent = &self.session.agents[id];
-        agent.is_held
+        agent.is_deferred
             || agent
                 .steps
                 .last()

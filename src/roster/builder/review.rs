@@ -56,7 +56,7 @@ impl SessionBuilder<'_> {
                 self.announce_again(id);
             }
             Decision::Deferred if is_above => {
-                self.session.agents[id].is_held = true;
+                self.session.agents[id].is_deferred = true;
                 self.changed.push(id);
             }
             Decision::Unclear => {
@@ -154,7 +154,7 @@ impl SessionBuilder<'_> {
         };
         self.step(id, StepKind::Accepted, site).owes_signal = is_lead && speaker != id;
         let agent = &mut self.session.agents[id];
-        agent.is_held = false;
+        agent.is_deferred = false;
         if agent.state == AgentState::Running && speaker != id {
             agent.state = AgentState::Returned;
             if !agent.handle().is_empty() {

@@ -204,8 +204,7 @@ impl SessionBuilder<'_> {
             || speaker == target
             || agents[speaker].rank.level > agents[target].rank.level
             || (agents[target].is_dispatched && self.ancestors(target).any(|ancestor| ancestor == speaker))
-            // The speaker's level is only a guess from its depth, and the target is only a name, so give it the
-            // benefit.
+            // Allow it where the speaker's level is only guessed from its depth, and the target was never dispatched.
             || (!agents[speaker].rank.is_labelled && !agents[target].is_dispatched)
     }
 

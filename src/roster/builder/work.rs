@@ -74,7 +74,7 @@ impl SessionBuilder<'_> {
         self.step(id, kind, site);
         self.note_activity(id, site.time);
         let agent = &mut self.session.agents[id];
-        (agent.is_held, agent.is_hibernating) = (false, false);
+        (agent.is_deferred, agent.is_hibernating) = (false, false);
         if agent.is_torn_down() {
             agent.active_after_release = true;
         } else {
@@ -101,7 +101,7 @@ impl SessionBuilder<'_> {
         let agent = &mut self.session.agents[id];
         (agent.in_flight, agent.active_after_release) = (false, false);
         if agent.state == AgentState::Running {
-            (agent.state, agent.is_held) = (AgentState::Returned, false);
+            (agent.state, agent.is_deferred) = (AgentState::Returned, false);
             if !agent.is_lookup {
                 self.returned_last.insert(agent.parent, id);
             }

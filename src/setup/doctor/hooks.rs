@@ -147,10 +147,10 @@ fn of_plugin(file: ShownPath) -> (Health, AnyMessage) {
     }
 }
 
-pub fn blindness_of_git(settings: &Settings) -> Option<(Health, AnyMessage)> {
+pub fn git_hook_without_input(settings: &Settings) -> Option<(Health, AnyMessage)> {
     let hook = GitHook::find().ok().filter(GitHook::is_installed)?;
     Some((
         Health::Doubtful,
-        git_hook::why_blind(settings, hook.reads_sessions() || settings.sessions == Some(true))?,
+        git_hook::why_nothing_to_check(settings, hook.reads_sessions() || settings.sessions == Some(true))?,
     ))
 }

@@ -29,7 +29,7 @@ pub fn examine(flags: &Flags) -> Vec<Diagnosis> {
         (DoctorTopic::Sessions, vec![inputs::sessions(&settings)]),
         (
             DoctorTopic::GitHook,
-            [hooks::of_git()].into_iter().chain(hooks::blindness_of_git(&settings)).collect(),
+            [hooks::of_git()].into_iter().chain(hooks::git_hook_without_input(&settings)).collect(),
         ),
     ];
     let of_hosts = hosts::with_hooks().map(|host| {

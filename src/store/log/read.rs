@@ -80,7 +80,8 @@ fn read_end(source: &Source, since: Time, zone: &Zone) -> io::Result<TeardownLog
     loop {
         let start = length.saturating_sub(window);
         let bytes = source.read_range(start..length)?;
-        let cut_line = memchr::memchr(b'\n', &bytes).filter(|_| start > 0).map_or(0, |end| end + 1);
+        // The cut line's end is kept, so that a byte-order mark further on is not taken for the file's own.
+        let cut_line = memchr::memchr(b'\n', &bytes).filter(|_| start > 0).unwrap_or(0);
         let bytes: Arc<[u8]> = bytes[cut_line..].into();
         let mut log = read_lines(&Source::memory(source.path.clone(), bytes.clone()), zone)?;
         let first_wanted =

@@ -135,7 +135,7 @@ fn records(path: &Arc<Path>, text: &str, list: &RecordList, zone: &Zone) -> Vec<
             })
             .clone();
         let transcript_path = transcript.non_blank().map(|written| project.join(&*written));
-        let is_out_of_sight = match transcript_path.as_ref().filter(|path| path.is_file()) {
+        let is_activity_unknown = match transcript_path.as_ref().filter(|path| path.is_file()) {
             Some(path) => File::open(path).is_err(),
             None => host_state == ProcessState::Alive,
         };
@@ -154,7 +154,7 @@ fn records(path: &Arc<Path>, text: &str, list: &RecordList, zone: &Zone) -> Vec<
             location,
             host,
             host_state,
-            is_out_of_sight,
+            is_activity_unknown,
         }
     };
     list.items.iter().map(record).collect()

@@ -30,7 +30,7 @@ pub struct RegistryRecord {
     pub host: Option<ProcessId>,
     pub host_state: ProcessState,
     /// It may be at work where that cannot be seen: its transcript is unreadable, or missing while its host lives.
-    pub is_out_of_sight: bool,
+    pub is_activity_unknown: bool,
 }
 
 pub const ID_KEYS: [&str; 3] = ["agent_id", "id", "agent"];

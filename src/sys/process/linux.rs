@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use super::info::{Process, ProcessId, anonymize};
-use crate::sys::user_state::OnceFlag;
+use crate::sys::user_state::{self, OnceFlag};
 
 /// The kernel gives the machine's own pid namespace this number.
 const FIRST_NAMESPACE: u64 = 0xEFFF_FFFC;
@@ -66,12 +66,12 @@ pub fn is_gone(host: &ProcessId) -> bool {
 }
 
 fn sentinel_file(host: &ProcessId) -> PathBuf {
-    OnceFlag::new(&["host", &host.to_json()]).path
+    user_state::file_for(&["host", &host.to_json()])
 }
 
 fn start_sentinel(host: &ProcessId) -> io::Result<()> {
     let path = sentinel_file(host);
-    let file = match (OnceFlag { path: path.clone() }).set() {
+    let file = match OnceFlag::new(&["host", &host.to_json()]).set() {
         Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => return Ok(()),
         file => file?,
     };

@@ -102,7 +102,10 @@ pub fn take(record: Json<'_>, at: &Origin<'_>, buffer: &mut EventBuffer<'_>) {
         std::borrow::Cow::from(record.raw())
     };
     let push = |buffer: &mut EventBuffer<'_>, name: &str, kind| {
-        buffer.push(&speaker, at, &format!("{verb_word} {name}"), &written, kind);
+        let position = buffer.push(&speaker, at, &format!("{verb_word} {name}"), &written, kind);
+        buffer.events[position]
+            .iter_mut()
+            .for_each(|event| event.site.is_fenced = record.get("quoted").is_true());
     };
     if let Verb::Signal(kind) = verb {
         let [reason, next_task, descendants] = record.get_many(["reason", "next_task", "descendants"]);

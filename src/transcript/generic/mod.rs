@@ -8,7 +8,7 @@ use self::buffer::EventBuffer;
 use self::chat::{Chat, ChatMessage};
 use super::candidate::Provenance;
 use super::marker_events::Origin;
-use super::session_file::{Format, SessionFile};
+use super::session_file::{Format, JsonLayout, SessionFile};
 use crate::base::location::Location;
 use crate::input::LineFinder;
 use crate::json::Json;
@@ -50,6 +50,8 @@ fn read(files: &[SessionFile], settings: &Settings) -> Option<Transcript> {
     let GenericReader { mut buffer, mut chat, format, unknown_record, .. } = reader;
     transcript.unknown_record = unknown_record.filter(|_| format == Some(FormatName::EventLines));
     transcript.format = format.unwrap_or(file.format.name);
+    transcript.is_found_by_content =
+        file.candidate.provenance == Provenance::Speculative && file.layout == JsonLayout::Document;
     transcript.first_prompt = chat.first_prompt.take();
     (transcript.started, transcript.last_timestamp) = (buffer.started, buffer.last_timestamp);
     let words = chat.finish(&mut buffer);

@@ -85,6 +85,22 @@ fn a_p7_s_dispatch_is_denied_and_a_p8_s_is_not() {
 }
 
 #[test]
+fn a_reservation_ends_when_its_agent_shows_in_the_transcript() {
+    for host in ["qwen", "copilot"] {
+        let hooked = Hooked::new(host);
+        let (project, root) = (&hooked.cart.project, &hooked.cart.root);
+        project.file("teardown.toml", "max-dispatches = 4");
+        let whole = project.read(root);
+        project.file(root, whole.lines().next().unwrap());
+        assert!(!hooked.send("PreToolUse", None).stdout.contains("deny"), "{host}");
+        // The recording has three agents, of which the first is the one that was just let through.
+        project.file(root, whole);
+        assert!(!hooked.send("PreToolUse", None).stdout.contains("deny"), "{host}");
+        hooked.send("PreToolUse", None).prints("max-dispatches");
+    }
+}
+
+#[test]
 fn a_missing_signal_is_asked_for_once() {
     for (host, event) in
         [("codebuddy", "Stop"), ("qwen", "Stop"), ("copilot", "Stop"), ("gemini", "AfterAgent")]

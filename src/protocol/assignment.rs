@@ -70,10 +70,7 @@ pub fn told(text: &str, words: &Vocabulary) -> Vec<Assignment> {
 /// `P8-api、P8-web 都还在跑`.
 fn at_work(text: &str, words: &Vocabulary) -> Option<Assignment> {
     let working = &words.assignment.working;
-    if !working.occurs_in(text)
-        || words.verdicts.conditions.occurs_in(text)
-        || words.quoting.examples.occurs_in(text)
-    {
+    if !working.occurs_in(text) || words.verdicts.conditions.occurs_in(text) || is_example(text, words) {
         return None;
     }
     let is_stated = |clause: &&str| {
@@ -100,6 +97,12 @@ fn at_work(text: &str, words: &Vocabulary) -> Option<Assignment> {
     })
 }
 
+fn is_example(text: &str, words: &Vocabulary) -> bool {
+    let quoting = &words.quoting;
+    quoting.suppositions.occurs_in(text)
+        || (text.contains(':') && quoting.examples.occurs_in(text.split(':').next().unwrap_or(text)))
+}
+
 /// A call of the team tool, or a sentence that says that the speaker made one.
 pub fn creates_team(text: &str, words: &Vocabulary) -> bool {
     let forms = &words.assignment;
@@ -117,10 +120,7 @@ pub fn creates_team(text: &str, words: &Vocabulary) -> bool {
 
 fn in_sentence(text: &str, words: &Vocabulary) -> Option<Assignment> {
     let forms = &words.assignment;
-    let first_verb = forms.verbs.find_all(text).next()?;
-    // After the verb, `template` and `format` are as likely the task, unless they lead up to an example.
-    let framing = if text.trim_end().ends_with(':') { text } else { &text[..first_verb.start] };
-    if forms.refusals.occurs_in(text) || words.quoting.examples.occurs_in(framing) {
+    if !forms.verbs.occurs_in(text) || forms.refusals.occurs_in(text) || is_example(text, words) {
         return None;
     }
     let first_condition = words.verdicts.conditions.find_all(text).next().map_or(text.len(), |it| it.start);

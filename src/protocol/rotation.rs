@@ -68,6 +68,21 @@ pub fn succession(text: &str, words: &Vocabulary) -> Option<Succession> {
     if let Some(lead) = removals.iter().find_map(|(clause, word)| line.removed(clause, word)) {
         return Some(Succession { outgoing: named(lead), newcomer: None });
     }
+    // An English verb after the name may have a file or a task for its object.
+    let transferred = |(_, word): &(_, Range<usize>)| {
+        line.object(word).or(line.subject(word).filter(|_| !text[word.clone()].is_ascii()))
+    };
+    let is_sent =
+        |lead: &&Range<usize>| words.rotation.directions.at(text[lead.end..].trim_start(), 0).is_some();
+    let sent = |(_, word): &(_, Range<usize>)| line.object(word).filter(is_sent);
+    let transfers = stated(&words.rotation.transfers);
+    if let Some(lead) = transfers
+        .iter()
+        .find_map(transferred)
+        .or_else(|| stated(&words.rotation.movers).iter().find_map(sent))
+    {
+        return Some(Succession { outgoing: named(lead), newcomer: None });
+    }
     let moved = words.rotation.moves.find(text).filter(|word| !line.is_denied(&(0..word.end), word));
     if let Some(lead) = moved.and_then(|word| line.moved(&word)) {
         return Some(Succession { outgoing: named(lead), newcomer: None });
@@ -133,13 +148,20 @@ impl<'a> RotationLine<'a> {
             .filter(|lead| self.is_filler(lead.end..word.start))
     }
 
+    /// The P9 that stands right after a word, and not as the owner of something.
+    fn object(&self, word: &Range<usize>) -> Option<&Range<usize>> {
+        let next = self.leads.iter().find(|lead| lead.start == word.end + 1)?;
+        Some(next).filter(|lead| !self.text[lead.end..].trim_start().starts_with(['的', '\'', '’']))
+    }
+
     /// The P9 before words that move it, or right after their verb, as in `moving p9-a to the other project`.
     fn moved(&self, words: &Range<usize>) -> Option<&Range<usize>> {
-        let after_verb = words.start + self.text[words.clone()].find(' ').map_or(0, |space| space + 1);
-        let is_object =
-            |lead: &&Range<usize>| lead.start == after_verb && self.text[lead.end..].starts_with(' ');
+        let verb = words.start..words.start + self.text[words.clone()].find(' ').unwrap_or(0);
         let is_hedged = self.words.assignment.hedges.occurs_in(&self.text[..words.start]);
-        self.subject(words).or_else(|| self.leads.iter().find(is_object).filter(|_| !is_hedged))
+        // `Switching projects: I am now the P9 of …`.
+        let is_heading = words.start == 0 && self.text[words.end..].starts_with([':', '.', ',']);
+        let object = || self.object(&verb).filter(|_| !is_hedged);
+        self.subject(words).or_else(object).or(self.leads.first().filter(|_| is_heading))
     }
 
     /// The P9 that a word such as "replace" is said of. In `P9-a replaces the cache` there is none.

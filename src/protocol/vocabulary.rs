@@ -69,6 +69,7 @@ pub struct Topics {
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct QuotingWords {
     pub examples: Words,
+    pub suppositions: Words,
     pub page_words: Words,
 }
 
@@ -156,6 +157,9 @@ pub struct RotationWords {
     pub certain: Words,
     pub fillers: Words,
     pub removals: Words,
+    pub transfers: Words,
+    pub movers: Words,
+    pub directions: Words,
     pub takeovers: Words,
     pub stays: Words,
     pub newcomers: Words,

@@ -93,12 +93,13 @@ impl<'a> Context<'a> {
         }
         for (position, file) in data.state_files.iter().enumerate() {
             let key = key_of_state_file(file);
- if file.time < newest[&key] {
- continue;
-}
- let owner = registered.get(&key).copied().filter(|owner| {
-                self.tracked_agents[*owner].state_file.is_none() && newest[&key] == file.time
-            });
+            if file.time < newest[&key] {
+                continue;
+            }
+            let owner = registered
+                .get(&key)
+                .copied()
+                .filter(|owner| self.tracked_agents[*owner].state_file.is_none());
             let tracked =
                 owner.unwrap_or_else(|| self.attach(std::slice::from_ref(&key), None, &mut candidates));
             self.tracked_agents[tracked].state_file = Some((position, file));

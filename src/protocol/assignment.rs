@@ -61,40 +61,41 @@ fn is_denied(before: &str, words: &Vocabulary) -> bool {
 pub fn told(text: &str, words: &Vocabulary) -> Vec<Assignment> {
     let traced = in_trace(text, words);
     if traced.is_empty() {
-        in_sentence(text, words).or_else(|| at_work(text, words)).into_iter().collect()
+        in_sentence(text, words).map_or_else(|| at_work(text, words), |told| vec![told])
     } else {
         traced
     }
 }
 
 /// `P8-api、P8-web 都还在跑`.
-fn at_work(text: &str, words: &Vocabulary) -> Option<Assignment> {
+fn at_work(text: &str, words: &Vocabulary) -> Vec<Assignment> {
     let working = &words.assignment.working;
     if !working.occurs_in(text) || words.verdicts.conditions.occurs_in(text) || is_example(text, words) {
-        return None;
+        return Vec::new();
     }
     let is_stated = |clause: &&str| {
         working.find_all(clause).next().is_some_and(|word| !is_denied(&clause[..word.start], words))
             && !clause.ends_with('?')
     };
     // In `p8-a 在调参数, p8-b 在改缓存, 都还在跑` the last clause speaks of the whole sentence.
-    let stated = text.split_inclusive([';', '.', '!', '?']).flat_map(|sentence| {
-        let is_of_all =
-            |clause: &str| words.verdicts.everyone.occurs_in(clause) && levelled(clause, words).is_empty();
-        let whole = sentence.split_inclusive(',').filter(is_stated).any(is_of_all);
-        sentence.split_inclusive(',').filter(move |clause| whole || is_stated(clause))
-    });
-    let children: Vec<_> = stated
-        .flat_map(|clause| under_tag(clause, 9, words).children)
-        .filter(|it| name::is_labelled(it))
-        .collect();
-    let lead = under_tag(text, 9, words).lead;
-    (!children.is_empty()).then_some(Assignment {
-        parent: None,
-        children,
-        lead,
-        form: AssignmentForm::Status,
-    })
+    let is_of_all = |clause: &str| {
+        words.verdicts.everyone.occurs_in(clause) && mentions(clause, words, &|_| false).is_empty()
+    };
+    let (mut teams, mut lead) = (Vec::<Assignment>::new(), under_tag(text, 9, words).lead);
+    for sentence in text.split_inclusive([';', '.', '!', '?']) {
+        let is_whole = sentence.split_inclusive(',').filter(is_stated).any(is_of_all);
+        for clause in sentence.split_inclusive(',') {
+            let mut named = under_tag(clause, 9, words);
+            lead = named.lead.or(lead);
+            named.children.retain(|child| name::is_labelled(child) && (is_whole || is_stated(&clause)));
+            match teams.last_mut().filter(|team| team.lead == lead) {
+                Some(team) => team.children.extend(named.children),
+                None => teams.push(Assignment { lead: lead.clone(), form: AssignmentForm::Status, ..named }),
+            }
+        }
+    }
+    teams.retain(|team| !team.children.is_empty());
+    teams
 }
 
 fn is_example(text: &str, words: &Vocabulary) -> bool {

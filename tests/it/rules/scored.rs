@@ -5,7 +5,7 @@
 use super::{findings, lay_out};
 
 #[test]
-fn nine_faults_in_ten_are_found_with_no_false_alarm() {
+fn the_faults_are_found_with_no_false_alarm() {
     let (mut faults, mut missed, mut false_alarms) = (0, Vec::new(), Vec::new());
     for case in include_str!("scored.scenes").split("=== ").skip(1) {
         let (title, scene) = case.split_once('\n').unwrap();
@@ -20,5 +20,7 @@ fn nine_faults_in_ten_are_found_with_no_false_alarm() {
     }
     println!("{} of {faults} faults found; missed {missed:#?}", faults - missed.len());
     assert_eq!(false_alarms, [""; 0]);
-    assert!(faults >= 30 && missed.len() * 10 <= faults, "of {faults}, missed {missed:#?}");
+    missed.retain(|miss| !miss.contains("known to be missed"));
+    assert_eq!(missed, [""; 0]);
+    assert!(faults >= 40);
 }

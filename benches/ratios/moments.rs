@@ -34,6 +34,11 @@ pub fn hooks(bench: &Bench) -> Result<()> {
         Ok(command)
     };
     let version = || Ok(bench.teardown(&["--version"], project));
+    let status = || Ok(bench.teardown(&["status"], project));
+    let [base, lead, status] = side_by_side(301, [&version, &|| hook("PostToolUse"), &status])?;
+    print_ratio("The lead's `PostToolUse` hook, 100 agents", lead, "`--version`", base, "3 or less");
+    print_ratio("`status`, 100 agents", status, "`--version`", base, "3 or less");
+    // A heartbeat makes its record name the long session, which `status` would then read.
     for (host, payload) in heartbeats(project, &sessions.0, &session)? {
         let (file, state) = (sessions.0.join("heartbeat"), project.join("data/agent-a7.state"));
         fs::write(&file, payload.to_string())?;
@@ -49,10 +54,6 @@ pub fn hooks(bench: &Bench) -> Result<()> {
         }
         print_ratio(&format!("A heartbeat, `hook {host}`"), heartbeat, "`--version`", base, "1.5 or less");
     }
-    let status = || Ok(bench.teardown(&["status"], project));
-    let [base, lead, status] = side_by_side(301, [&version, &|| hook("PostToolUse"), &status])?;
-    print_ratio("The lead's `PostToolUse` hook, 100 agents", lead, "`--version`", base, "3 or less");
-    print_ratio("`status`, 100 agents", status, "`--version`", base, "3 or less");
 
     for event in ["Stop", "SessionEnd"] {
         let quiet = || {

@@ -7,6 +7,12 @@ pub type Level = i32;
 
 /// The form in which names are compared.
 pub fn normalise(name: &str) -> String {
+    // Names are compared often, and most are ASCII.
+    if name.is_ascii() {
+        let mut name = name.trim().replace('_', "-");
+        name.make_ascii_lowercase();
+        return name;
+    }
     name.trim().chars().flat_map(char::to_lowercase).map(|c| if c == '_' { '-' } else { c }).collect()
 }
 

@@ -175,6 +175,8 @@ messages! {
             | "{tokens} token，agent 共用时 {time}；其中 {percent}% 用于泄漏或失败的 agent",
         Uncounted { agents: Count } => "No count of tokens is recorded for {agents} that leaked or failed"
             | "有 {agents} 泄漏或失败，但没有记录 token 数",
+        TimeOnly { name: Name, time: Elapsed } => "{name}: tokens not recorded, {time}"
+            | "{name}：未记录 token，{time}",
         AgentCost { name: Name, tokens: String, time: Elapsed } => "{name}: {tokens} tokens, {time}"
             | "{name}：{tokens} token，{time}",
         Cost { name: Name, tokens: String, time: Elapsed, agents: Count } => "{name}: {tokens} tokens, {time}, {agents}"

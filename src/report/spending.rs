@@ -48,6 +48,7 @@ impl Cost {
         let name = if self.name.is_empty() { SpendingText::Unknown.to_string() } else { self.name.clone() };
         let (name, tokens, time) = (name.into(), with_commas(self.tokens), Elapsed(self.time));
         match self.agents {
+            _ if self.tokens == 0 => SpendingText::TimeOnly { name, time },
             1 => SpendingText::AgentCost { name, tokens, time },
             agents => SpendingText::Cost { name, tokens, time, agents: Count(agents, Noun::Agent) },
         }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::claude_records::{calls, completed, dispatches, gets, lines, with};
+use crate::claude_records::{calls, completed, dispatches, gets, lines, says, with};
 use crate::project::Project;
 
 fn history() -> Project {
@@ -36,6 +36,18 @@ fn audit_says_where_the_tokens_went_and_collapses_damage() {
         json!({"name": "Explore", "agents": 2, "tokens": 3000, "seconds": 240})
     );
     project.at_now(&["audit", "--all", "--fix"]).prints("--fix changed nothing");
+}
+
+#[test]
+fn an_agent_with_no_count_of_tokens_is_not_called_free() {
+    let project = history();
+    let lost =
+        [dispatches(300, "c", "Lost"), says(100, "Next.")].map(|it| with(it, json!({"sessionId": "t"})));
+    project.file("../home/.claude/projects/-srv-shop/t.jsonl", lines(&lost));
+    project
+        .at_now(&["audit", "--all", "--verbose"])
+        .prints("Lost: tokens not recorded")
+        .prints("for 1 agent that leaked");
 }
 
 #[test]

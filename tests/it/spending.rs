@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::claude_records::{calls, completed, dispatches, gets, lines, says, with};
+use crate::claude_records::{calls, completed, dispatches, gets, launched, lines, says, with};
 use crate::project::Project;
 
 fn history() -> Project {
@@ -41,8 +41,8 @@ fn audit_says_where_the_tokens_went_and_collapses_damage() {
 #[test]
 fn an_agent_with_no_count_of_tokens_is_not_called_free() {
     let project = history();
-    let lost =
-        [dispatches(300, "c", "Lost"), says(100, "Next.")].map(|it| with(it, json!({"sessionId": "t"})));
+    let lost = [dispatches(300, "c", "Lost"), launched(300, "c", "a1"), says(100, "Next.")]
+        .map(|it| with(it, json!({"sessionId": "t"})));
     project.file("../home/.claude/projects/-srv-shop/t.jsonl", lines(&lost));
     project
         .at_now(&["audit", "--all", "--verbose"])

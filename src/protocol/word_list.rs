@@ -10,7 +10,7 @@ use serde::Deserialize;
 pub struct Words {
     words: Vec<String>,
     /// For each first byte, a bit for each second byte that follows it in some word. Most places in a text fail this.
-    openings: Box<[u16; 256]>,
+    openings: Box<[u32; 256]>,
 }
 
 impl From<Vec<String>> for Words {
@@ -21,7 +21,7 @@ impl From<Vec<String>> for Words {
         for word in &words {
             match *word.as_bytes() {
                 [first, second, ..] => openings[usize::from(first)] |= bit_of(second),
-                [only] => openings[usize::from(only)] = u16::MAX,
+                [only] => openings[usize::from(only)] = u32::MAX,
                 [] => {}
             }
         }
@@ -29,8 +29,8 @@ impl From<Vec<String>> for Words {
     }
 }
 
-fn bit_of(byte: u8) -> u16 {
-    1 << (byte % 16)
+fn bit_of(byte: u8) -> u32 {
+    1 << (byte % 32)
 }
 
 impl Words {

@@ -39,8 +39,9 @@ pub fn tagged<'a>(text: &'a str, open: &'a str, close: &'a str) -> impl Iterator
     })
 }
 
-/// `str::split_once`, several times faster on an agent's long report.
+/// `str::split_once`, several times faster on an agent's long report, since it builds no searcher.
 pub fn split<'a>(text: &'a str, mark: &str) -> Option<(&'a str, &'a str)> {
-    let at = memchr::memmem::find(text.as_bytes(), mark.as_bytes())?;
+    let mut starts = memchr::memchr_iter(*mark.as_bytes().first()?, text.as_bytes());
+    let at = starts.find(|at| text.as_bytes()[*at..].starts_with(mark.as_bytes()))?;
     Some((&text[..at], &text[at + mark.len()..]))
 }

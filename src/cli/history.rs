@@ -11,6 +11,7 @@ use crate::hosts;
 use crate::messages::{AuditText, Choices, Error, List, Optional, Result, ValueFault};
 use crate::model::Settings;
 use crate::report::Audit;
+use crate::setup;
 
 #[derive(clap::Args)]
 pub struct HistoryArgs {
@@ -40,7 +41,8 @@ impl HistoryArgs {
     pub fn find(&self, settings: &Settings) -> Result<(Inventory, Audit)> {
         let since = self.since.as_deref().map(|text| moment(text, settings)).transpose()?;
         let (inventory, looked) = discover::history(self.all, since, settings)?;
-        Ok((inventory, Audit { command: self.command(), none_found: self.none_found(&looked) }))
+        let (command, none_found) = (self.command(), self.none_found(&looked));
+        Ok((inventory, Audit { command, none_found, has_hooks: setup::has_hooks }))
     }
 
     fn command(&self) -> String {

@@ -23,6 +23,8 @@ pub use self::hooks::{HookCommand, HookEvent, HookKind, InstallScope, OR_EMPTY_R
 pub use self::host::{HookHost, Host};
 pub use self::scope::Scope;
 
+use std::path::Path;
+
 use crate::json::Json;
 
 pub static HOSTS: &[&dyn Host] = &[
@@ -43,6 +45,14 @@ pub fn with_hooks() -> impl Iterator<Item = HookHost> + Clone {
 /// The host that a payload comes from, which need not be the one that the hook was installed for.
 pub fn sender(named: HookHost, payload: Json<'_>) -> HookHost {
     std::iter::once(named).chain(with_hooks()).find(|host| host.hooks.is_sender(payload)).unwrap_or(named)
+}
+
+/// The host that saved this session, if it can run hooks.
+pub fn owner_of(session: &Path) -> Option<HookHost> {
+    let is_owner =
+        |host: &&&dyn Host| host.history_folders().iter().any(|folder| session.starts_with(folder));
+    let host = HOSTS.iter().find(is_owner)?;
+    Some(HookHost { info: host.info(), hooks: host.hooks()? })
 }
 
 pub fn titles() -> Vec<&'static str> {

@@ -48,7 +48,7 @@ pub fn write(report: &Report, audit: &Audit, out: &mut dyn Write) -> io::Result<
     let rules = sessions::rules_shown(report, damaged);
     write_totals(report, &sessions, faulty.len(), &rules, out)?;
     write!(out, "\n{}{}", summary::remarks(report), summary::conclusion(report))?;
-    write_next_steps(report, faulty.first(), rules.first().map(|(rule, ..)| *rule), &audit.command, out)
+    write_next_steps(report, faulty.first(), rules.first().map(|(rule, ..)| *rule), audit, out)
 }
 
 fn limit(report: &Report, usual: usize) -> usize {
@@ -161,7 +161,7 @@ fn write_next_steps(
     report: &Report,
     worst: Option<&SessionReport>,
     commonest: Option<Rule>,
-    command: &str,
+    audit: &Audit,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let mut steps = Vec::new();
@@ -173,16 +173,15 @@ fn write_next_steps(
         steps.push((NextStep::Learn, format!("teardown explain {}", rule.name())));
     }
     if report.outcome.agents > 0 {
-        steps.push((NextStep::DrawTimelines, format!("{command} --format html --output audit.html")));
+        steps.push((NextStep::DrawTimelines, format!("{} --format html --output audit.html", audit.command)));
     }
-    if worst.is_some() {
-        let mut ids = hosts::with_hooks().map(|host| host.info.id);
-        if let Some(first) = ids.next() {
-            steps.push((
-                NextStep::Install { others: Choices(ids.collect()) },
-                format!("teardown install {first}"),
-            ));
-        }
+    let host = worst.and_then(|worst| hosts::owner_of(&worst.summary.path));
+    if let Some(id) = host.filter(|host| !(audit.has_hooks)(*host)).map(|host| host.info.id) {
+        let others = hosts::with_hooks().map(|host| host.info.id).filter(|other| *other != id);
+        steps.push((
+            NextStep::Install { others: Choices(others.collect()) },
+            format!("teardown install {id}"),
+        ));
     }
     if !steps.is_empty() {
         writeln!(out)?;

@@ -1,6 +1,7 @@
 //! `Report`: an outcome, and how it is to be shown.
 
 use super::terminal::Terminal;
+use crate::hosts::HookHost;
 use crate::model::{Outcome, Settings};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,4 +44,6 @@ pub struct Audit {
     pub command: String,
     /// Says where it looked, for when it finds no session. It is safe to print.
     pub none_found: String,
+    /// Asked only of the host whose hooks the report would suggest.
+    pub has_hooks: fn(HookHost) -> bool,
 }

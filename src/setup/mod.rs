@@ -12,7 +12,7 @@ mod host_hooks;
 mod program;
 mod tracking;
 
-pub use self::doctor::examine;
+pub use self::doctor::{examine, has_hooks};
 pub use self::done::Done;
 pub use self::tracking::tracking_advice;
 

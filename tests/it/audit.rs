@@ -164,3 +164,13 @@ fn an_excluded_session_is_skipped() {
     let report = project.at_now(&["audit", "--all", "--format", "json", "--exclude", "s2.jsonl"]).json();
     assert_eq!((&report["summary"]["transcripts"], &report["summary"]["warnings"]), (&json!(1), &json!(1)));
 }
+
+#[test]
+fn hooks_are_suggested_until_they_are_installed() {
+    let project = Project::new();
+    save_session(&project, &project.root, "s1", 300, 1);
+    project.at_now(&["audit"]).exits(0).prints("teardown install claude");
+    project.run(&["install", "claude"]).exits(0);
+    let run = project.at_now(&["audit"]).exits(0).prints("abandoned-agent");
+    assert!(!run.stdout.contains("teardown install"), "{}", run.stdout);
+}

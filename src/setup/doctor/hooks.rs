@@ -101,6 +101,11 @@ pub fn of_host(host: HookHost, tools: &[String]) -> Vec<(Health, AnyMessage)> {
     results
 }
 
+/// Whether the user's settings or this project's have our hooks for a host, in whatever state.
+pub fn has_hooks(host: HookHost) -> bool {
+    !matches!(of_host(host, &[])[..], [(Health::Absent, _)])
+}
+
 fn installed_in(
     settings: &HookSettings,
     host: HookHost,

@@ -3,6 +3,8 @@
 mod hooks;
 mod inputs;
 
+pub use self::hooks::has_hooks;
+
 use crate::base::paths;
 use crate::base::time::Clock;
 use crate::config::{self, Flags};

@@ -21,6 +21,8 @@ pub struct Briefing {
     pub loads_protocol: bool,
     /// It says that the agent takes another's place.
     pub is_succession: bool,
+    /// It addresses a P7, and names a P8 too.
+    pub is_from_owner: bool,
 }
 
 impl Protocol {
@@ -54,6 +56,8 @@ impl Protocol {
             loads_protocol: (!by_page.is_empty() && !by_mode.is_empty())
                 || (!loaded.is_empty() && words.injections.occurs_in(&text)),
             is_succession: words.successions.occurs_in(&text),
+            is_from_owner: addressed.is_some_and(|(level, _)| *level == 7)
+                && levelled.iter().any(|(level, _)| *level == 8),
         }
     }
 

@@ -7,7 +7,7 @@ use super::line::{Line, Tag};
 use super::marker::Marker;
 use super::narration::{self, Narration, Topic};
 use super::review::{Form, Review};
-use super::rotation::{self, Announced};
+use super::rotation::{self, Announced, Succession};
 use super::ruling::Row;
 use super::speaker::Speaker;
 use super::vocabulary::Vocabulary;
@@ -90,10 +90,14 @@ impl<'a> Opening<'a> {
 
     fn change_of_lead(&self) -> Option<Marker> {
         let is_certain = self.narration.is_some_and(|narration| narration.level == 10);
-        match rotation::announced(self.tag.as_ref(), &self.row.words, self.words) {
-            Some(Announced { outgoing }) => Some(Marker::Rotation { outgoing, is_certain }),
-            None => rotation::succession(&self.row.words, self.words).map(Marker::Succession),
-        }
+        let text = &self.row.words;
+        let is_teamless = || self.words.rotation.teamless.occurs_in(text);
+        let succession = match rotation::announced(self.tag.as_ref(), text, self.words) {
+            Some(Announced { outgoing }) if is_teamless() => Succession { outgoing, ..Succession::default() },
+            Some(Announced { outgoing }) => return Some(Marker::Rotation { outgoing, is_certain }),
+            None => rotation::succession(text, self.words)?,
+        };
+        Some(Marker::Succession(Succession { is_teamless: is_teamless(), ..succession }))
     }
 
     fn told(&self) -> Vec<Marker> {

@@ -22,6 +22,8 @@ pub enum Request {
     Move,
     /// In plain words: work as a P9.
     Lead,
+    /// A P8's prompt for its P7.
+    Helper,
     /// A question about the protocol, whose answer will quote it.
     Explain,
 }
@@ -55,6 +57,7 @@ impl Protocol {
             Some(name) if name == &words.director_command[1..] => Some(Request::Director),
             Some(name) if name == &words.dismiss_command[1..] => Some(Request::DismissAll),
             Some(name) if name.split(':').next() == Some(&words.any_command[1..]) => Some(Request::Plugin),
+            _ if self.briefing(text).is_from_owner => Some(Request::Helper),
             _ if text.len() > MAX_REQUEST => None,
             _ if self.asks_to_move(text) => Some(Request::Move),
             _ => self.request_about_protocol(&text.trim().to_ascii_lowercase()),

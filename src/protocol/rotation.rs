@@ -45,6 +45,8 @@ pub struct Succession {
     pub outgoing: Option<String>,
     /// Set if the line says only that this P9 takes over. That rotates a lead out only if this one is new.
     pub newcomer: Option<String>,
+    /// The line says that the old lead has no team.
+    pub is_teamless: bool,
 }
 
 pub fn succession(text: &str, words: &Vocabulary) -> Option<Succession> {
@@ -66,7 +68,7 @@ pub fn succession(text: &str, words: &Vocabulary) -> Option<Succession> {
     let named = |lead: &Range<usize>| Some(text[lead.clone()].to_owned()).filter(|it| name::is_labelled(it));
     let removals = stated(&words.rotation.removals);
     if let Some(lead) = removals.iter().find_map(|(clause, word)| line.removed(clause, word)) {
-        return Some(Succession { outgoing: named(lead), newcomer: None });
+        return Some(Succession { outgoing: named(lead), ..Succession::default() });
     }
     // An English verb after the name may have a file or a task for its object.
     let transferred = |(_, word): &(_, Range<usize>)| {
@@ -81,11 +83,11 @@ pub fn succession(text: &str, words: &Vocabulary) -> Option<Succession> {
         .find_map(transferred)
         .or_else(|| stated(&words.rotation.movers).iter().find_map(sent))
     {
-        return Some(Succession { outgoing: named(lead), newcomer: None });
+        return Some(Succession { outgoing: named(lead), ..Succession::default() });
     }
     let moved = words.rotation.moves.find(text).filter(|word| !line.is_denied(&(0..word.end), word));
     if let Some(lead) = moved.and_then(|word| line.moved(&word)) {
-        return Some(Succession { outgoing: named(lead), newcomer: None });
+        return Some(Succession { outgoing: named(lead), ..Succession::default() });
     }
     let takeovers = stated(&words.rotation.takeovers);
     let newcomer = takeovers.iter().find_map(|(_, word)| line.subject(word))?;
@@ -93,7 +95,7 @@ pub fn succession(text: &str, words: &Vocabulary) -> Option<Succession> {
     let outgoing =
         line.leads.iter().filter(|lead| text[(*lead).clone()] != text[newcomer.clone()]).find_map(named);
     (!words.rotation.stays.occurs_in(text) && (is_called_new || named(newcomer).is_some()))
-        .then(|| Succession { outgoing, newcomer: named(newcomer) })
+        .then(|| Succession { outgoing, newcomer: named(newcomer), is_teamless: false })
 }
 
 struct RotationLine<'a> {

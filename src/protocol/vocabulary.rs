@@ -163,6 +163,7 @@ pub struct RotationWords {
     pub takeovers: Words,
     pub stays: Words,
     pub newcomers: Words,
+    pub teamless: Words,
     pub moves: Patterns,
     pub switches: Words,
     pub projects: Words,

@@ -35,6 +35,8 @@ pub struct Screen {
     /// The agent's line so far, which the next may continue, and the width of its last part.
     unfinished: Option<(u32, String, usize)>,
     widest: usize,
+    /// The agents whose output is being drawn, outermost first, each with the column of its dispatch.
+    callers: Vec<(usize, AgentRef)>,
 }
 
 #[derive(Default)]
@@ -60,9 +62,17 @@ impl TextLayout for Screen {
         }
         self.finish(dialogue);
         let inner = text.trim_start();
+        if inner.len() == text.len() && !inner.is_empty() {
+            self.callers.clear();
+        }
         if let Some(rest) = text.strip_prefix(BULLETS) {
             dialogue.start_turn(None);
             self.block = open_block(number, text, rest.trim(), dialogue);
+            if let Block::Dispatch(agent) = &self.block {
+                self.callers.push((0, agent.clone()));
+            }
+        } else if let Some(agent) = self.nested_dispatch(number, text, dialogue) {
+            self.block = Block::Dispatch(agent);
         } else if let Some(prompt) = text.strip_prefix(['❯', '>']) {
             dialogue.start_turn(None);
             dialogue.prompt(number, prompt, None);
@@ -83,7 +93,10 @@ impl TextLayout for Screen {
             .filter(|_| !matches!(self.block, Block::Launches { .. }))
         {
             match std::mem::take(&mut self.block) {
-                Block::Dispatch(_) if result.starts_with("Error") => dialogue.retract_dispatch(),
+                Block::Dispatch(_) if result.starts_with("Error") => {
+                    self.callers.pop();
+                    dialogue.retract_dispatch()
+                }
                 Block::Dispatch(agent) if result.starts_with("Done") => {
                     dialogue.native_event(number, text, EventKind::Returned(agent))
                 }
@@ -106,6 +119,22 @@ impl TextLayout for Screen {
 }
 
 impl Screen {
+    /// An agent's own calls are drawn under its dispatch, further to the right.
+    fn nested_dispatch(&mut self, number: u32, text: &str, dialogue: &mut Dialogue<'_>) -> Option<AgentRef> {
+        let call = text.trim_start_matches(|c: char| c.is_whitespace() || c == '⎿' || BULLETS.contains(&c));
+        let (tool, argument) = call_of(call).filter(|_| call.trim_end().ends_with(')'))?;
+        if self.callers.is_empty() || !is_dispatcher(tool) {
+            return None;
+        }
+        let column = text[..text.len() - call.len()].chars().count();
+        self.callers.truncate(self.callers.partition_point(|(left, _)| *left < column));
+        let parent = self.callers.last()?.1.clone();
+        let agent = dialogue.native_dispatch(number, text, tool, argument);
+        dialogue.nest_dispatch(parent);
+        self.callers.push((column, agent.clone()));
+        Some(agent)
+    }
+
     /// Joins a line to the one before, if the terminal's width broke them apart.
     fn join(&mut self, text: &str, protocol: &Protocol) -> bool {
         let Some((_, joined, width)) = &mut self.unfinished else { return false };
@@ -148,7 +177,7 @@ impl Screen {
 
 fn open_block(number: u32, text: &str, rest: &str, dialogue: &mut Dialogue<'_>) -> Block {
     if let Some((tool, argument)) = call_of(rest) {
-        return match DISPATCHERS.contains(&tool) || name::is_labelled(tool) {
+        return match is_dispatcher(tool) {
             true => Block::Dispatch(dialogue.native_dispatch(number, text, tool, argument)),
             false if dialogue.settings().protocol.is_dispatch_tool(tool) => Block::Words,
             false => Block::Other,
@@ -173,6 +202,10 @@ fn open_block(number: u32, text: &str, rest: &str, dialogue: &mut Dialogue<'_>) 
         return Block::Other;
     }
     Block::Words
+}
+
+fn is_dispatcher(tool: &str) -> bool {
+    DISPATCHERS.contains(&tool) || name::is_labelled(tool)
 }
 
 /// The tool and argument of `Bash(ls)` or `Web Search("…")`.

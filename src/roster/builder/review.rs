@@ -150,7 +150,7 @@ impl SessionBuilder<'_> {
         let is_lead = match tag_level {
             Some(..=8) => false,
             Some(_) => by.level >= 9 || agent.level >= 8,
-            None => by.level >= 9,
+            None => by.level >= 9 && (self.survey.has_lead || agent.level >= 8),
         };
         self.step(id, StepKind::Accepted, site).owes_signal = is_lead && speaker != id;
         let agent = &mut self.session.agents[id];

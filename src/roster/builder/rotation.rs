@@ -64,6 +64,7 @@ impl SessionBuilder<'_> {
     }
 
     fn rotate(&mut self, outgoing: AgentId, written: &str, is_announced: bool, site: &Arc<Site>) -> usize {
+        let is_announced = is_announced && !self.rotations.is_teamless;
         // The root may speak for several leads.
         let is_same_lead = |open: &&usize| {
             let earlier = &self.session.rotations[**open].name;
@@ -128,7 +129,7 @@ impl SessionBuilder<'_> {
             matches!(who, AgentRef::Named(written) if name::declared_level(written) == Some(9));
         if !is_certain && (self.session.agents[speaker].rank.level < 10 || speaks_as_lead) {
             if *who == AgentRef::Root {
-                self.succession(speaker, Succession { outgoing, newcomer: None }, site);
+                self.succession(speaker, Succession { outgoing, ..Succession::default() }, site);
             }
             return;
         }
@@ -140,6 +141,7 @@ impl SessionBuilder<'_> {
         if !self.session.runs_protocol || self.session.agents[speaker].rank.level < 9 {
             return;
         }
+        self.rotations.is_teamless = succession.is_teamless;
         if let Some(newcomer) = succession.newcomer.as_deref().map(name::normalise) {
             let has_team = |lead: AgentId| self.recent().any(|id| self.session.agents[id].parent == lead);
             let dispatched = self.names.exact(&newcomer).last().copied();

@@ -60,6 +60,7 @@ impl Session {
             events = Vec::new();
         }
         survey::mark_explanations(&mut events, &settings.protocol);
+        survey::name_helper(&mut events);
         let is_excerpt = transcript.first_prompt.is_none() && !transcript.is_of_a_host();
         let survey = Survey::of(&events, is_excerpt, &settings.protocol);
         let rank = match survey.starts_director {
@@ -195,7 +196,7 @@ impl SessionBuilder<'_> {
             EventKind::Hibernate | EventKind::Request(Request::DismissAll) => self.hibernate(speaker),
             EventKind::Request(Request::Move) => self.move_lead(&site),
             EventKind::Request(Request::Lead) => self.session.agents[ROOT].acts_as_lead = true,
-            EventKind::Request(Request::Director | Request::Plugin | Request::Explain) => {}
+            EventKind::Request(Request::Director | Request::Plugin | Request::Helper | Request::Explain) => {}
             EventKind::PastLimit(limit) => self.refuse(*limit),
             EventKind::TeamCreated => {
                 let rank = self.session.agents[speaker].rank;
@@ -301,11 +302,14 @@ pub struct Rotations {
     pub named_leads: FxHashSet<String>,
     /// The names of those that were rotated out.
     pub gone: FxHashSet<String>,
+    /// The latest change of lead said that there is no team, and nobody has been dispatched since.
+    pub is_teamless: bool,
     pub last_command: Option<(String, Option<String>)>,
 }
 
 impl Rotations {
     pub fn note_dispatch_by(&mut self, agent: AgentId) {
         self.open.remove(&agent);
+        self.is_teamless = false;
     }
 }

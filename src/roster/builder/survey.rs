@@ -8,6 +8,8 @@ use crate::protocol::{AssignmentForm, Level, Protocol, Request, Subject, name};
 #[derive(Debug, Default)]
 pub struct Survey {
     pub runs_protocol: bool,
+    /// The root may be a P9 or above. Otherwise it is the user's own P8, as the plugin's plain mode makes it.
+    pub has_lead: bool,
     /// The root is a P10.
     pub has_director: bool,
     /// The root dispatches an agent of the director's own type.
@@ -49,6 +51,7 @@ impl Survey {
             });
             survey.briefs_owners = dispatches().any(|dispatch| dispatch.briefing.level == Some(8));
         }
+        survey.has_lead = is_excerpt || said().any(|event| survey.shows_a_lead(event));
         survey.has_nicknames = dispatches().any(|it| !it.call.is_empty() || !name::is_labelled(&it.name));
         survey
     }
@@ -82,6 +85,17 @@ impl Survey {
         levels
     }
 
+    fn shows_a_lead(&self, event: &Event) -> bool {
+        matches!(&event.speaker, AgentRef::Named(speaker) if name::declared_level(speaker) >= Some(8))
+            || match &event.kind {
+                EventKind::Narration(narration) => narration.level >= 9,
+                EventKind::Request(request) => matches!(request, Request::Lead | Request::Director),
+                EventKind::Dispatch(dispatch) => self.level_of(dispatch) >= Some(8),
+                EventKind::LeadCommand { .. } | EventKind::Signal(_) | EventKind::Accepted(_) => true,
+                _ => false,
+            }
+    }
+
     /// The root is a P10 if it says so, is told so, or dispatches a P9.
     fn shows_a_director(&self, event: &Event) -> bool {
         let speaker = match &event.speaker {
@@ -108,7 +122,7 @@ pub fn mark_explanations(events: &mut [Event], protocol: &Protocol) {
     for event in events.iter_mut().filter(|event| !event.site.is_fenced) {
         match &event.kind {
             EventKind::Request(Request::Explain) => is_explaining = true,
-            EventKind::Request(Request::Move) => {}
+            EventKind::Request(Request::Move | Request::Helper) => {}
             EventKind::Request(_) | EventKind::LeadCommand { .. } => return,
             EventKind::Dispatch(dispatch) if !dispatch.call.is_empty() => {
                 if shows_protocol(event, false, protocol) {
@@ -129,6 +143,25 @@ pub fn mark_explanations(events: &mut [Event], protocol: &Protocol) {
             }
             _ if shows_protocol(event, false, protocol) => return,
             _ => {}
+        }
+    }
+}
+
+/// A P7's transcript may be saved by itself. It is known by its first prompt, which is a P8's, and by tags that are
+/// all a P7's. A user who only asks for P7 mode has nobody above, and may dispatch.
+pub fn name_helper(events: &mut [Event]) {
+    let own = || events.iter().filter(|event| event.speaker == AgentRef::Root && !event.site.is_fenced);
+    let is_briefed =
+        own().next().is_some_and(|first| matches!(first.kind, EventKind::Request(Request::Helper)));
+    let is_tagged = |event: &Event| matches!(event.kind, EventKind::Narration(tag) if tag.shows_protocol);
+    let outranks = |event: &Event| match &event.kind {
+        EventKind::Narration(tag) => tag.level > 7,
+        EventKind::Request(request) => matches!(request, Request::Lead | Request::Director | Request::Plugin),
+        kind => matches!(kind, EventKind::LeadCommand { .. }),
+    };
+    if is_briefed && own().any(is_tagged) && !own().any(outranks) {
+        for event in events.iter_mut().filter(|event| event.speaker == AgentRef::Root) {
+            event.speaker = AgentRef::Named("P7".to_owned());
         }
     }
 }
@@ -169,7 +202,9 @@ fn shows_protocol(event: &Event, is_excerpt: bool, protocol: &Protocol) -> bool 
             EventKind::Assignment(told) => is_excerpt && told.form == AssignmentForm::Arrow,
             EventKind::Returned(who) | EventKind::Accepted(who) => has_level(who),
             EventKind::Rotation { is_certain, .. } => *is_certain,
-            EventKind::Request(request) => !matches!(request, Request::Move | Request::Explain),
+            EventKind::Request(request) => {
+                !matches!(request, Request::Move | Request::Helper | Request::Explain)
+            }
             EventKind::LeadCommand { .. } | EventKind::DismissAll | EventKind::Hibernate => true,
             _ => false,
         }

@@ -125,9 +125,9 @@ impl<'a> Chat<'a> {
                 buffer,
             );
         }
-        let is_system =
-            ["system", "developer", "thinking"].iter().any(|host| title.eq_ignore_ascii_case(host));
-        let is_own = !is_system && !self.settings.protocol.is_user_role(title);
+        let is_system = ["system", "developer"].iter().any(|host| title.eq_ignore_ascii_case(host));
+        let is_thinking = title.eq_ignore_ascii_case("thinking");
+        let is_own = !is_system && !is_thinking && !self.settings.protocol.is_user_role(title);
 
         let name = name.or_else(|| name::declared_level(&role).map(|_| text::first_line(&role)));
         let speaker = name
@@ -155,7 +155,8 @@ impl<'a> Chat<'a> {
                     for text in content::texts(block) {
                         match is_own {
                             true => self.say(&speaker, &text.text(), &at_part(text), buffer),
-                            false if is_system => {}
+                            false if is_thinking => {}
+                            false if is_system => self.request(&text.text(), &at_part(text), buffer),
                             false => self.prompt(&text.text(), &at_part(text), buffer),
                         }
                     }
@@ -186,6 +187,10 @@ impl<'a> Chat<'a> {
 
     fn prompt(&mut self, text: &str, at: &Origin<'_>, buffer: &mut EventBuffer<'_>) {
         self.first_prompt.get_or_insert_with(|| text::first_line(text));
+        self.request(text, at, buffer);
+    }
+
+    fn request(&self, text: &str, at: &Origin<'_>, buffer: &mut EventBuffer<'_>) {
         if let Some(event) = marker_events::lead_command(text, at, None, &self.settings.protocol) {
             buffer.adopt(event);
         }

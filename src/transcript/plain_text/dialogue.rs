@@ -258,6 +258,13 @@ impl<'a> Dialogue<'a> {
         self.push(Event { speaker: AgentRef::Root, site, kind });
     }
 
+    /// Gives the dispatch just drawn to the agent in whose output it stands.
+    pub fn nest_dispatch(&mut self, parent: AgentRef) {
+        if let Some(event) = self.events.last_mut() {
+            event.speaker = parent;
+        }
+    }
+
     /// Takes back the dispatch just drawn, which failed to start.
     pub fn retract_dispatch(&mut self) {
         self.events.pop_if(|event| matches!(event.kind, EventKind::Dispatch(_)));

@@ -16,6 +16,8 @@ struct Signs {
     is_screen: bool,
     /// Before anybody speaks, it uses the words of someone who writes about the protocol.
     has_page_words: bool,
+    /// Those words are in a request after `>`, which on a screen is the user's prompt.
+    has_quoted_page_words: bool,
     has_placeholder: bool,
 }
 
@@ -42,7 +44,8 @@ pub fn is_session(text: &str, protocol: &Protocol) -> bool {
     found.dedup_by_key(|found| found.context);
     let lines = found.len() + usize::from(signs.has_request);
     let is_record = (has_own_form || signs.has_request) && lines >= 2;
-    !signs.has_placeholder && !signs.has_page_words && (is_conversation || is_record)
+    let is_page = signs.has_page_words || (signs.has_quoted_page_words && !signs.is_screen);
+    !signs.has_placeholder && !is_page && (is_conversation || is_record)
 }
 
 impl Signs {
@@ -66,13 +69,18 @@ impl Signs {
         self.is_screen |=
             is_command || text.starts_with(['⏺', '⎿']) || (self.has_user && text.starts_with('●'));
         self.has_user |= text.starts_with('❯');
-        self.has_request |= line.heading == 0 && protocol.request(rest) == Some(Request::Lead);
+        let request = protocol.request(rest);
+        self.has_request |= line.heading == 0 && request == Some(Request::Lead);
         let has_begun = self.has_user || self.has_agent || self.is_screen;
         match line.tag() {
             Some(_) => {
                 self.has_placeholder |= ["-<", "-xxx", "-XXX", "-{", "] <"].iter().any(|it| rest.contains(it))
             }
-            None => self.has_page_words |= !has_begun && protocol.is_about_protocol(rest),
+            None if has_begun || !protocol.is_about_protocol(rest) => {}
+            None if text.starts_with('>') && matches!(request, Some(Request::Lead | Request::Helper)) => {
+                self.has_quoted_page_words = true
+            }
+            None => self.has_page_words = true,
         }
     }
 }

@@ -156,3 +156,24 @@ fn whose_words_they_are() {
         "````md\n```\n[P9-验收] P8-cart 通过\n```\n````\n[P9-验收] P8-tax 通过 ← missing-release",
     ]);
 }
+
+#[test]
+fn the_user_s_own_p8_owes_its_p7_no_signal() {
+    holds(&[
+        "User: /pua 改税率表\nAssistant: dispatch_task p7-tax\nAssistant: p7-tax 验收通过",
+        "User: /pua:p9 改税率表\nAssistant: dispatch_task p7-tax\nAssistant: p7-tax 验收通过 ← missing-release",
+    ]);
+}
+
+#[test]
+fn a_system_prompt_can_ask_for_a_lead() {
+    let chat = |system: &str, mark: &str| {
+        format!(
+            r#"# transcripts/chat.jsonl
+{{"role": "system", "content": "{system}"}}
+{{"role": "user", "content": "How is the tax table?"}}
+{{"role": "assistant", "content": "I'm signing off on p8-tax's delivery."}}{mark}"#
+        )
+    };
+    holds(&[&chat("You are the P9 here.", " ← missing-release"), &chat("You are helpful.", "")]);
+}

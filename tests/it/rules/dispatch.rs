@@ -74,3 +74,16 @@ fn parent_links_in_the_registry() {
  {"id": "p8-b", "parent": "p8-a", "created_at": "2026-06-15T11:50:00Z"}] ← recursive-dispatch"#,
     ]);
 }
+
+#[test]
+fn a_p7_s_own_transcript() {
+    let screen = |prompt: &str, tag: &str, mark: &str| {
+        format!("> {prompt}\n\n⏺ [{tag}] 先改表结构。\n\n⏺ Agent(补迁移脚本){mark}\n  ⎿  Done (2 tool uses)")
+    };
+    holds(&[
+        &screen("你是 P7，由 p8-tax 派发，改税率表", "P7-方案", " ← recursive-dispatch"),
+        &screen("你是 P7，改税率表", "P7-方案", ""),
+        &screen("/pua:p7 改税率表，别动 p8-tax 的文件", "P7-方案", ""),
+        &screen("你是 P7，由 p8-tax 派发，改税率表", "P8-方案", ""),
+    ]);
+}

@@ -100,3 +100,12 @@ p9-store: dispatch_task p8-cart
 {"agent": "p9-store", "reason": "p9_rotation", "ts": "2026-06-15T11:55:00Z"}"#,
     ]);
 }
+
+#[test]
+fn a_lead_that_is_said_to_have_no_team_needs_no_cascade() {
+    holds(&[
+        "[P10-断事] p9-store 换届，它还没有团队。\n[TEARDOWN] p9-store | reason: p9_rotation",
+        "[P10-断事] Replacing p9-store, which has no team.\n[TEARDOWN] p9-store | reason: p9_rotation",
+        "p9-store: dispatch_task p8-cart\n[P10-断事] p9-store 换届，它还没有团队。 ← uncascaded-rotation",
+    ]);
+}

@@ -69,3 +69,15 @@ fn a_group_of_agents_that_has_finished_has_returned() {
         tree["sessions"][0]["agents"].as_array().unwrap().iter().map(|agent| &agent["state"]).collect();
     assert_eq!(states, ["returned", "returned"]);
 }
+
+#[test]
+fn a_call_drawn_in_an_agent_s_output_is_that_agent_s() {
+    let screen = |output: &str| format!("> /pua fix the form\n\n⏺ Task(p7-form labels)\n{output}");
+    let scenes = [
+        "  ⎿  Read(form.tsx)\n     Task(write the tests) ← recursive-dispatch\n       ⎿  Done (2 tool uses)",
+        "  ⎿  Explore(find the inputs) ← recursive-dispatch",
+        "  ⎿  Task(write the tests)\n       ⎿  Error: a P7 may dispatch nobody",
+        "  ⎿  Done (2 tool uses)\n\n⏺ Bash(cat plan.md)\n  ⎿  Task(write the tests)",
+    ];
+    holds(&scenes.map(screen).each_ref().map(String::as_str));
+}

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use super::state::SessionBuilder;
 use crate::model::{AgentState, Evidence, StepKind};
-use crate::protocol::{is_han, name};
+use crate::protocol::{Level, is_han, name};
 use crate::roster::agent::{Agent, AgentId, ROOT};
 
 /// A lead has a handful of agents at a time, so a name is sought among only this many of the latest.
@@ -32,6 +32,34 @@ enum Fit {
     OfLevel,
     Described,
     SameStem,
+}
+
+/// What is compared of an agent's names. It is kept, since each new name is tried against many agents.
+pub struct NameForms {
+    stems: Vec<String>,
+    /// Of its labelled names and nicknames.
+    has_chinese: bool,
+    has_other_script: bool,
+}
+
+impl NameForms {
+    fn of(agent: &Agent) -> Self {
+        let names: Vec<String> = own_names(agent).chain(agent.nicknames.iter().cloned()).collect();
+        let all = names.iter().chain([&agent.dispatch.name]).filter(|known| !known.is_empty());
+        Self {
+            stems: all.map(|known| name::stem(known)).collect(),
+            has_chinese: names.iter().any(|known| known.contains(is_han)),
+            has_other_script: names.iter().any(|known| !known.contains(is_han)),
+        }
+    }
+}
+
+/// A name that no agent has yet.
+struct NewName {
+    nickname: String,
+    stem: String,
+    level: Option<Level>,
+    is_chinese: bool,
 }
 
 impl SessionBuilder<'_> {
@@ -112,6 +140,7 @@ impl SessionBuilder<'_> {
         if !agent.nicknames.contains(&nickname) && agent.nicknames.len() < RECENT {
             self.names.add_nickname(&nickname, id);
             agent.nicknames.push(nickname);
+            self.name_forms[id].take();
             self.changed.push(id);
         }
     }
@@ -136,11 +165,13 @@ impl SessionBuilder<'_> {
         if !self.session.runs_protocol || name::bare_level(written).is_some() {
             return None;
         }
-        let (nickname, stem) = (name::normalise(written), name::stem(written));
+        let nickname = name::normalise(written);
+        let (level, is_chinese) = (name::declared_level(&nickname), nickname.contains(is_han));
+        let new = NewName { nickname, stem: name::stem(written), level, is_chinese };
         let merit = |id: AgentId| {
             let agent = &self.session.agents[id];
-            let fit = self.fit(id, (&nickname, &stem), above, usage)?;
-            let is_expected = agent.expected_name.as_ref() == Some(&nickname);
+            let fit = self.fit(id, &new, above, usage)?;
+            let is_expected = agent.expected_name.as_ref() == Some(&new.nickname);
             let is_due = agent.is_owed_a_signal() == (usage == Usage::Signal);
             // A guess that is wrong must not release an agent that is at work, so those that are back come first.
             let is_back = agent.state != AgentState::Running;
@@ -154,13 +185,13 @@ impl SessionBuilder<'_> {
         let agent = &mut self.session.agents[id];
         agent.is_name_guessed |= fit < Fit::Described;
         if name::is_labelled(written) && agent.aliases.is_empty() && usage != Usage::Other {
-            agent.called = Some(nickname);
+            agent.called = Some(new.nickname);
         }
         Some(id)
     }
 
-    fn fit(&self, id: AgentId, (nickname, stem): (&str, &str), above: AgentId, usage: Usage) -> Option<Fit> {
-        let (agent, level) = (&self.session.agents[id], name::declared_level(nickname));
+    fn fit(&self, id: AgentId, new: &NewName, above: AgentId, usage: Usage) -> Option<Fit> {
+        let (agent, level, stem) = (&self.session.agents[id], new.level, &new.stem);
         let is_of_level = match level {
             Some(level) if !agent.rank.is_labelled && agent.parent == above => {
                 level < self.session.agents[above].rank.level
@@ -171,28 +202,24 @@ impl SessionBuilder<'_> {
         if !is_of_level || !is_below {
             return None;
         }
-        let names: Vec<String> = own_names(agent).chain(agent.nicknames.iter().cloned()).collect();
-        if names
-            .iter()
-            .chain([&agent.dispatch.name])
-            .any(|known| !known.is_empty() && name::stem(known) == stem)
-        {
+        let known = self.name_forms[id].get_or_init(|| NameForms::of(agent));
+        if known.stems.contains(stem) {
             return Some(Fit::SameStem);
         }
-        let is_expected = agent.expected_name.as_deref() == Some(nickname);
+        let is_expected = agent.expected_name.as_ref() == Some(&new.nickname);
         if usage == Usage::Signal && level.is_none() && !agent.is_lookup && is_described(agent, stem) {
             return Some(Fit::Described);
         }
         if usage == Usage::Other || (level.is_none() && !is_expected) {
             return is_expected.then_some(Fit::OfLevel);
         }
-        if !agent.is_dispatched || !names.is_empty() {
-            let is_other_script = |known: &String| known.contains(is_han) != nickname.contains(is_han);
-            let is_due = agent.is_owed_a_signal() == (usage == Usage::Signal) && !agent.is_torn_down();
+        let has_name = known.has_chinese || known.has_other_script;
+        if !agent.is_dispatched || has_name {
+            let shares_script = if new.is_chinese { known.has_chinese } else { known.has_other_script };
+            let is_due = || agent.is_owed_a_signal() == (usage == Usage::Signal) && !agent.is_torn_down();
             return match is_expected && agent.nicknames.is_empty() {
                 true => Some(Fit::OfLevel),
-                false => (is_due && !names.is_empty() && names.iter().all(is_other_script))
-                    .then_some(Fit::Translated),
+                false => (has_name && !shares_script && is_due()).then_some(Fit::Translated),
             };
         }
         if agent.is_lookup {

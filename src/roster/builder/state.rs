@@ -1,5 +1,6 @@
 //! `SessionBuilder`: the state of the replay, and the loop over the events.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
@@ -8,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::indexes::{Cost, GlobIndex, Sweep, SweepHistory};
 use super::names::Names;
+use super::nicknames::NameForms;
 use super::survey::{self, Survey};
 use crate::base::fingerprint::Repeats;
 use crate::base::time::Time;
@@ -25,6 +27,8 @@ pub struct SessionBuilder<'a> {
     pub session: Session,
     pub survey: Survey,
     pub names: Names,
+    /// By agent. Each is made on first use, and dropped when the agent gains a name.
+    pub name_forms: Vec<OnceCell<NameForms>>,
     /// By parent: the names that it has announced and not yet dispatched.
     pub announced: FxHashMap<AgentId, VecDeque<String>>,
     /// The names that an arrow has pointed to.
@@ -90,6 +94,7 @@ impl Session {
             session,
             survey,
             names: Names::default(),
+            name_forms: vec![OnceCell::new()],
             announced: FxHashMap::default(),
             traced: FxHashSet::default(),
             has_team: false,
@@ -242,6 +247,7 @@ impl SessionBuilder<'_> {
             && !rank.is_labelled
             && (is_unbriefed || self.settings.protocol.is_lookup(&dispatch.kind, &dispatch.description));
         self.session.agents.push(Agent { is_lookup, ..Agent::new(dispatch, parent, rank) });
+        self.name_forms.push(OnceCell::new());
         self.not_torn_down.insert(id);
         self.rotations.uncounted.insert(id);
         self.children.entry(parent).or_default().push(id);

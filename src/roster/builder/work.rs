@@ -37,6 +37,7 @@ impl SessionBuilder<'_> {
         }
         let agent = &mut self.session.agents[id];
         (agent.is_dispatched, agent.in_flight, agent.dispatch) = (true, dispatch.is_awaited, dispatch);
+        self.name_forms[id].take();
         if let (ROOT, AgentRef::Named(lead)) = (parent, who) {
             agent.lead = (name::is_labelled(lead) && name::declared_level(lead) == Some(9))
                 .then(|| name::normalise(lead));

@@ -21,7 +21,7 @@ pub struct Briefing {
     pub loads_protocol: bool,
     /// It says that the agent takes another's place.
     pub is_succession: bool,
-    /// It addresses a P7, and names a P8 too.
+    /// It is for a P7, and names a P8 too.
     pub is_from_owner: bool,
 }
 
@@ -50,14 +50,17 @@ impl Protocol {
         let loaded = if by_page.is_empty() { &by_mode } else { &by_page };
         // With the pages of both it may be a P8 that has P7s, or a P7 whose prompt was copied from a P8's.
         let by_loading = loaded.iter().max().copied().filter(|level| *level != 8 || !loaded.contains(&7));
+        let level = addressed.map(|(level, _)| *level).or(by_loading);
+        let is_owner = |(level, word): &(Level, Range<usize>)| {
+            *level == 8 && (addressed.is_some() || name::is_labelled(&text[word.clone()]))
+        };
         Briefing {
-            level: addressed.map(|(level, _)| *level).or(by_loading),
+            level,
             name: addressed.map(|(_, word)| text[word.clone()].to_owned()).filter(|it| name::is_labelled(it)),
             loads_protocol: (!by_page.is_empty() && !by_mode.is_empty())
                 || (!loaded.is_empty() && words.injections.occurs_in(&text)),
             is_succession: words.successions.occurs_in(&text),
-            is_from_owner: addressed.is_some_and(|(level, _)| *level == 7)
-                && levelled.iter().any(|(level, _)| *level == 8),
+            is_from_owner: level == Some(7) && levelled.iter().any(is_owner),
         }
     }
 

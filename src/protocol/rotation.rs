@@ -9,6 +9,9 @@ use super::verdict::{clauses, is_negated};
 use super::vocabulary::Vocabulary;
 use super::word_list::Words;
 
+/// How near to a word of rotation another has to be to change its sense.
+const REACH: usize = 24;
+
 pub struct Announced {
     /// The outgoing P9, where the line names it.
     pub outgoing: Option<String>,
@@ -58,9 +61,10 @@ pub fn succession(text: &str, words: &Vocabulary) -> Option<Succession> {
         let in_clause = |clause: Range<usize>| {
             let word = list.find_all(&text[clause.clone()]).next()?;
             let word = clause.start + word.start..clause.start + word.end;
-            let is_hedged = words.assignment.hedges.occurs_in(
-                text[clause.start..word.start].trim_end_matches('被').trim_start_matches([' ', '由']),
-            );
+            // A passive is no hedge here: it only puts the old lead first.
+            let before = &text[clause.start..word.start];
+            let is_hedged =
+                words.assignment.hedges.find_all(before).any(|it| !matches!(&before[it], "被" | "由"));
             (!line.is_denied(&clause, &word) && !is_hedged).then_some((clause, word))
         };
         clauses(text).filter_map(in_clause).take(8).collect()
@@ -104,6 +108,7 @@ struct RotationLine<'a> {
     /// Each P9's name and each bare `P9`, in order.
     leads: Vec<Range<usize>>,
     first_condition: usize,
+    is_refused: bool,
 }
 
 impl<'a> RotationLine<'a> {
@@ -112,7 +117,10 @@ impl<'a> RotationLine<'a> {
         leads.retain(|word| name::declared_level(&text[word.clone()]) == Some(9));
         let first_condition =
             words.verdicts.conditions.find_all(text).next().map_or(text.len(), |word| word.start);
-        Self { text, words, leads, first_condition }
+        let is_refusal = |clause: Range<usize>| {
+            words.rotation.refusals.has(text[clause].trim_matches(|c: char| !c.is_alphanumeric()))
+        };
+        Self { text, words, leads, first_condition, is_refused: clauses(text).next().is_some_and(is_refusal) }
     }
 
     fn is_filler(&self, span: Range<usize>) -> bool {
@@ -120,7 +128,11 @@ impl<'a> RotationLine<'a> {
     }
 
     fn is_denied(&self, clause: &Range<usize>, word: &Range<usize>) -> bool {
-        is_negated(&self.text[clause.start..word.start], &self.words.verdicts)
+        let near = self.text.floor_char_boundary(word.start.saturating_sub(REACH)).max(clause.start)
+            ..self.text.ceil_char_boundary(word.end + REACH).min(clause.end);
+        self.is_refused
+            || is_negated(&self.text[clause.start..word.start], &self.words.verdicts)
+            || self.words.rotation.deliberations.occurs_in(&self.text[near])
             || self.first_condition < clause.end
             || self.text[..clause.end].ends_with('?')
     }
@@ -167,7 +179,7 @@ impl<'a> RotationLine<'a> {
     }
 
     /// The P9 that a word such as "replace" is said of. In `P9-a replaces the cache` there is none.
-    fn removed(&self, clause: &Range<usize>, word: &Range<usize>) -> Option<&Range<usize>> {
+    fn removed<'s>(&'s self, clause: &Range<usize>, word: &Range<usize>) -> Option<&'s Range<usize>> {
         let next = self.leads.iter().find(|lead| (word.end..clause.end).contains(&lead.start));
         let is_owner =
             |lead: &Range<usize>| self.text[lead.end..].trim_start().starts_with(['的', '\'', '’']);
@@ -179,7 +191,14 @@ impl<'a> RotationLine<'a> {
         let is_of_a_lead = ends_clause || next.is_some_and(|lead| !is_owner(lead));
         let stands_alone = ends_clause && self.is_filler(clause.start..word.start);
         let first = self.leads.first().filter(|lead| stands_alone && lead.start < word.start);
-        object.or(self.subject(word).filter(|_| is_of_a_lead)).or(first)
+        // In `P9-a 由 P9-b 替换` it is the earlier one that goes.
+        let replaced =
+            |lead: &'s Range<usize>| match self.text[..lead.start].trim_end().ends_with(['由', '被', '用'])
+            {
+                true => self.leads.iter().rfind(|earlier| earlier.end < lead.start),
+                false => Some(lead),
+            };
+        object.or(self.subject(word).filter(|_| is_of_a_lead).and_then(replaced)).or(first)
     }
 
     /// The outgoing P9 is the first one named. In `P9 换届，由 p9-pay 接手` that is the bare `P9`, and p9-pay succeeds it.

@@ -58,6 +58,15 @@ impl SignalKind {
 
 const KEYS: [&str; 8] =
     ["reason", "next_task", "descendants", "release_resources", "keep_agent", "agent_id", "agent", "target"];
+/// A model that writes Chinese may translate the keys too.
+const TRANSLATED_KEYS: [(&str, &str); 6] = [
+    ("原因", "reason"),
+    ("理由", "reason"),
+    ("下一任务", "next_task"),
+    ("下一个任务", "next_task"),
+    ("下个任务", "next_task"),
+    ("下属", "descendants"),
+];
 
 impl Signal {
     /// Reads what follows the tag.
@@ -108,9 +117,9 @@ fn key_at(text: &str, at: usize) -> Option<(&'static str, usize)> {
     }
     let same =
         |(seen, wanted): (&u8, u8)| seen.to_ascii_lowercase() == wanted || (*seen, wanted) == (b'-', b'_');
-    KEYS.into_iter().find_map(|key| {
-        let written = bytes.get(at..at + key.len())?;
-        let after = written.iter().zip(key.bytes()).all(same).then(|| &text[at + key.len()..])?;
+    KEYS.into_iter().map(|key| (key, key)).chain(TRANSLATED_KEYS).find_map(|(spelling, key)| {
+        let written = bytes.get(at..at + spelling.len())?;
+        let after = written.iter().zip(spelling.bytes()).all(same).then(|| &text[at + spelling.len()..])?;
         let value = after.trim_start_matches(['*', '"', ' ']).strip_prefix([':', '='])?;
         Some((key, text.len() - value.len()))
     })

@@ -104,9 +104,12 @@ fn is_tag(word: &str, after: &str, words: &Vocabulary) -> bool {
     let Some((level, rest)) = word.split_once(['-', '_']) else { return false };
     let Some(level) = name::bare_level(level) else { return false };
     let is_topic = words.topics.all().any(|list| list.occurs_in(&tag_key(rest)));
-    if rest.starts_with(is_han) {
-        // Leads make up tags, and those below them keep to a few. `[P9-观音] [P9-验收]` has a speaker and a tag.
-        is_topic || (level >= 9 && !after.trim_start().starts_with('['))
+    // `[P9-观音] [P9-验收]` has a speaker and a tag, and `[P9-A]` is a name.
+    if !is_topic && (after.trim_start().starts_with('[') || rest.len() == 1) {
+        false
+    } else if rest.starts_with(is_han) {
+        // Leads make up tags, and those below them keep to a few.
+        is_topic || level >= 9
     } else {
         // `[P9-Review]` is a tag, and `[p8-review]` an agent.
         !rest.contains(|c: char| c.is_lowercase()) || (is_topic && level >= 9)

@@ -48,7 +48,11 @@ pub fn of_statement(text: &str, words: &Verdicts) -> Option<Verdict> {
             let Verdicts { accepted, curt, rejected, negations, outright, contrasts, .. } = words;
             is_made_of(clause, &[accepted, curt, rejected, negations, outright, contrasts])
         };
-        let is_curt = || words.curt.has(clause.trim_matches(|c: char| !c.is_alphanumeric() && c != '?'));
+        let is_curt = || {
+            words.curt.occurs_in(clause)
+                && is_made_of(clause, &[&words.curt, &words.adverbs])
+                && !clause.ends_with('?')
+        };
         let verdict = match of_clause(clause, words) {
             Some(Accepted) if !words.decisive.occurs_in(clause) && !is_outright() => Some(Partial),
             Some(Rejected) if words.past.occurs_in(clause) => None,

@@ -112,6 +112,7 @@ pub struct Speakers {
 pub struct Verdicts {
     pub accepted: Words,
     pub curt: Words,
+    pub adverbs: Words,
     pub rejected: Words,
     pub decisive: Words,
     pub outright: Words,
@@ -164,6 +165,8 @@ pub struct RotationWords {
     pub stays: Words,
     pub newcomers: Words,
     pub teamless: Words,
+    pub deliberations: Words,
+    pub refusals: Words,
     pub moves: Patterns,
     pub switches: Words,
     pub projects: Words,

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::nicknames::{RECENT, Usage, own_names};
+use super::name_forms::own_names;
+use super::nicknames::{RECENT, Usage};
 use super::state::SessionBuilder;
 use crate::model::{AgentRef, AgentState, Dispatch, Site};
 use crate::protocol::{Assignment, AssignmentForm, Narration, Topic, name};

@@ -8,6 +8,7 @@ mod globs;
 mod indexes;
 mod limits;
 mod lookup;
+mod name_forms;
 mod names;
 mod nicknames;
 mod review;

@@ -6,6 +6,7 @@
 
 use std::collections::VecDeque;
 
+use super::name_forms::{NameForms, own_names};
 use super::state::SessionBuilder;
 use crate::model::{AgentState, Evidence, StepKind};
 use crate::protocol::{Level, is_han, name};
@@ -32,26 +33,6 @@ enum Fit {
     OfLevel,
     Described,
     SameStem,
-}
-
-/// What is compared of an agent's names. It is kept, since each new name is tried against many agents.
-pub struct NameForms {
-    stems: Vec<String>,
-    /// Of its labelled names and nicknames.
-    has_chinese: bool,
-    has_other_script: bool,
-}
-
-impl NameForms {
-    fn of(agent: &Agent) -> Self {
-        let names: Vec<String> = own_names(agent).chain(agent.nicknames.iter().cloned()).collect();
-        let all = names.iter().chain([&agent.dispatch.name]).filter(|known| !known.is_empty());
-        Self {
-            stems: all.map(|known| name::stem(known)).collect(),
-            has_chinese: names.iter().any(|known| known.contains(is_han)),
-            has_other_script: names.iter().any(|known| !known.contains(is_han)),
-        }
-    }
 }
 
 /// A name that no agent has yet.
@@ -234,14 +215,6 @@ impl SessionBuilder<'_> {
             (agent.has_returned() || may_be_back).then_some(Fit::Nameless)
         }
     }
-}
-
-/// The labelled names that its dispatch gave it, normalised.
-pub fn own_names(agent: &Agent) -> impl Iterator<Item = String> {
-    let dispatch = &agent.dispatch;
-    let given =
-        [Some(&*dispatch.name), name::opening_name(&dispatch.description), dispatch.briefing.name.as_deref()];
-    given.into_iter().flatten().filter(|own| name::is_labelled(own)).map(name::normalise)
 }
 
 /// Whether the stem of a name, such as `export`, is a word of the agent's task.

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::indexes::Sweep;
-use super::nicknames::{Usage, own_names};
+use super::name_forms::own_names;
+use super::nicknames::Usage;
 use super::rotation::is_current_lead;
 use super::state::SessionBuilder;
 use crate::model::{AgentState, Site, StepKind};

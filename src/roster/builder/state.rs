@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use rustc_hash::FxHashSet;
 
 use super::indexes::{Cost, GlobIndex, Sweep, SweepHistory};
+use super::name_forms::NameForms;
 use super::names::Names;
-use super::nicknames::NameForms;
 use super::survey::{self, Survey};
 use crate::base::fingerprint::Repeats;
 use crate::base::time::Time;

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::nicknames::{RECENT, own_names};
+use super::name_forms::own_names;
+use super::nicknames::RECENT;
 use super::state::SessionBuilder;
 use crate::model::{AgentRef, AgentState, Dispatch, Site, StepKind};
 use crate::protocol::name;

@@ -177,3 +177,12 @@ fn a_system_prompt_can_ask_for_a_lead() {
     };
     holds(&[&chat("You are the P9 here.", " ← missing-release"), &chat("You are helpful.", "")]);
 }
+
+#[test]
+fn a_curt_verdict_may_have_an_adverb() {
+    holds(&[
+        "[P9-验收] p8-cart 也过了，空态不错。 ← missing-release",
+        "[P9-验收] p8-cart 也过了？",
+        "[P9-验收] p8-cart 这次过了头。",
+    ]);
+}

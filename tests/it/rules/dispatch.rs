@@ -87,3 +87,20 @@ fn a_p7_s_own_transcript() {
         &screen("你是 P7，由 p8-tax 派发，改税率表", "P8-方案", ""),
     ]);
 }
+
+#[test]
+fn a_p7_s_file_is_read_without_its_parent_s() {
+    holds(&[r#"
+# transcripts/agent-7.jsonl
+{"type": "user", "isSidechain": true, "sessionId": "s", "message": {"content": "You are a P7, working for p8-tax."}}
+{"type": "assistant", "isSidechain": true, "message": {"content": "[P7-方案] The table comes first."}}
+{"type": "assistant", "isSidechain": true, "message": {"content": [{"type": "tool_use", "id": "c", "name": "Agent", "input": {"prompt": "Go."}}]}} ← recursive-dispatch"#]);
+}
+
+#[test]
+fn a_speaker_may_follow_a_date_with_no_year() {
+    holds(&[
+        "06-15 10:00:01 p8-tax > dispatch_task p7-rate\n06-15 10:02:00 p7-rate > dispatch_task grep ← recursive-dispatch",
+        "6/15/2026, 10:02 p7-rate: dispatch_task grep ← recursive-dispatch",
+    ]);
+}

@@ -109,3 +109,23 @@ fn a_lead_that_is_said_to_have_no_team_needs_no_cascade() {
         "p9-store: dispatch_task p8-cart\n[P10-断事] p9-store 换届，它还没有团队。 ← uncascaded-rotation",
     ]);
 }
+
+#[test]
+fn a_change_of_lead_that_is_weighed_or_refused_is_none() {
+    let scene = |words: &str| format!("p9-store: dispatch_task p8-cart\n[P10-断事] {words}");
+    let lines = [
+        "不换。现在更换 P9，代价太大。",
+        "p9-store 换届的事到时再议。",
+        "Considering rotating p9-store.",
+        "p9-store 换届，p8-cart 的事再议。 ← uncascaded-rotation",
+    ];
+    holds(&lines.map(scene).each_ref().map(String::as_str));
+}
+
+#[test]
+fn who_goes_and_who_speaks() {
+    holds(&[
+        "p9-store: dispatch_task p8-cart\n[P10-断事] p9-store 由 p9-mall 替换。 ← uncascaded-rotation",
+        "10:00 [P9-A] [P9-分配] p8-cart 已启动\n10:20 [P10] [P10-断事] P9-A 调离商城 ← uncascaded-rotation",
+    ]);
+}

@@ -87,3 +87,12 @@ fn a_name_means_its_owner_before_a_colleague_that_mentions_it() {
     holds(&["⏺ Task(P8-cart checkout)\n⏺ Task(P8-mail on top of p8-cart)\n\
         ⏺ [P9-验收] P8-mail 通过 ← missing-release\n⏺ [TEARDOWN] p8-cart | reason: done"]);
 }
+
+#[test]
+fn keys_may_be_in_chinese() {
+    holds(&[
+        "[P9-验收] P8-cart 通过\n【TEARDOWN】p8-cart｜原因：任务完成",
+        "[P9-验收] P8-cart 通过\n[REASSIGN] p8-cart | 下一任务: T-2",
+        "[P9-验收] P8-cart 通过\n【TEARDOWN】p8-cart｜备注：任务完成 ← malformed-signal",
+    ]);
+}

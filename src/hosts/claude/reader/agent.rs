@@ -206,6 +206,9 @@ impl<'a> AgentReader<'a> {
             let wrapped = text.strip_prefix("<teammate-message").and_then(|rest| rest.split_once(">\n"));
             let bare = wrapped.map_or(text, |(_, body)| body.trim_end_matches("</teammate-message>"));
             self.log.match_key = Some(digest(bare.trim()));
+            // The host's own agents have no such prompt.
+            self.log.read_without_parent =
+                self.log.read_without_parent || self.settings.protocol.briefing(bare).is_from_owner;
         }
     }
 

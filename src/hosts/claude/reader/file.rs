@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::agent::AgentReader;
 use super::clues;
 use super::workflows::Workflow;
+use crate::base::paths;
 use crate::hosts::claude::meta::{FORKED_SKILL, Meta};
 use crate::hosts::claude::teammate::Teammate;
 use crate::input::JsonRecord;
@@ -199,6 +200,13 @@ impl<'a> FileReader<'a> {
         own.read_without_parent |= self.file.candidate.provenance == Provenance::Named
             && !own.events.is_empty()
             && !own.identity.id.contains("compact");
+        if self.file.is_agent
+            && own.read_without_parent
+            && own.identity.id.is_empty()
+            && own.identity.name.is_empty()
+        {
+            own.identity.id = paths::stem_and_extension(self.file.path()).0;
+        }
         if self.is_forked_skill {
             own.match_key = Some(digest(FORKED_SKILL));
         }

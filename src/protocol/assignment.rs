@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
+use super::line::ascii_forms;
 use super::mention::{groups, levelled, mentions};
 use super::name::{self, Level};
 use super::untagged::is_quoted;
 use super::verdict::{clauses, is_negated};
 use super::vocabulary::Vocabulary;
+use super::words::Protocol;
 
 /// How far after its verb a child's name may stand.
 const REACH: usize = 48;
@@ -64,6 +66,12 @@ pub fn told(text: &str, words: &Vocabulary) -> Vec<Assignment> {
         in_sentence(text, words).map_or_else(|| at_work(text, words), |told| vec![told])
     } else {
         traced
+    }
+}
+
+impl Protocol {
+    pub fn tells_of_team_at_work(&self, report: &str) -> bool {
+        report.lines().any(|line| !at_work(&ascii_forms(line).to_ascii_lowercase(), self.words()).is_empty())
     }
 }
 

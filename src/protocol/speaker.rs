@@ -36,6 +36,7 @@ pub fn at(text: &str, place: Place, words: &Vocabulary, is_known: IsKnown<'_>) -
         true => after.strip_prefix(']').map(|after| after.strip_prefix(':').unwrap_or(after))?,
         // A log may keep its speakers in a column of their own.
         false if place.is_stamped && gap.ends_with("  ") && !after.starts_with([':', '>', '|']) => after,
+        false if place.is_stamped && gap.ends_with(' ') && opens_with_tag(after) => after,
         false => after_delimiter(after, gap.ends_with(' '), place)?,
     };
     let speaker = if words.speakers.user.has(word) {
@@ -54,6 +55,11 @@ pub fn at(text: &str, place: Place, words: &Vocabulary, is_known: IsKnown<'_>) -
         return None;
     };
     Some((speaker, text.len() - after.len()))
+}
+
+fn opens_with_tag(text: &str) -> bool {
+    let inside = text.strip_prefix('[').unwrap_or_default().trim_start();
+    inside.split_once('-').is_some_and(|(level, _)| name::bare_level(level).is_some())
 }
 
 /// Skips a parenthesis. In `沙僧 (P7):` and `Tech Lead (P9):` it says who speaks.

@@ -152,7 +152,8 @@ impl Screen {
         let line = Line::new(text, protocol, &|_| false);
         if line.tag().is_some_and(|tag| tag.is_upper_case)
             || line.is_item
-            || line.speaker.is_some()
+            // A signal's target, with its bar, looks like a speaker in a log.
+            || (line.speaker.is_some() && !joined.trim_end().ends_with(']'))
             || joined.trim_end().ends_with(['。', '.'])
         {
             return false;
@@ -160,11 +161,8 @@ impl Screen {
         let first_word =
             if next.starts_with(name::is_han) { 2 } else { next.split(' ').next().map_or(0, str::width) };
         let was_full = self.widest >= 40 && *width + 1 + first_word > self.widest;
-        if !was_full
-            && !joined.ends_with(' ')
-            && !joined.ends_with(['|', ','])
-            && !joined.ends_with("descendants:")
-        {
+        let ends_in_key = joined.ends_with("descendants:") || (joined.ends_with(':') && joined.contains('|'));
+        if !was_full && !joined.ends_with([' ', '|', ',']) && !ends_in_key {
             return false;
         }
         let runs_on =

@@ -28,6 +28,12 @@ impl SessionBuilder<'_> {
         }
     }
 
+    /// Where a P9's own records are missing, its report is all that shows its team.
+    pub fn report(&mut self, agent: AgentId, report: &str) {
+        let is_lead = self.session.runs_protocol && self.session.agents[agent].rank.level == 9;
+        self.has_team |= is_lead && self.settings.protocol.tells_of_team_at_work(report);
+    }
+
     /// An agent's own `from:`.
     pub fn signed(&mut self, speaker: AgentId, written: &str) {
         let rank = self.session.agents[speaker].rank;
@@ -45,6 +51,7 @@ impl SessionBuilder<'_> {
         let is_all_we_have =
             is_written && !self.survey.has_nicknames && self.session.agents[speaker].rank.level >= 9;
         if assignment.form == AssignmentForm::Status && !is_all_we_have {
+            self.has_team = true;
             return;
         }
         let (parent, who) = match assignment.parent.map(AgentRef::Named) {
@@ -82,6 +89,8 @@ impl SessionBuilder<'_> {
             names.into_iter().filter(|it| name::is_labelled(it)).map(|it| name::normalise(&it))
         };
         let (leads, children): (Vec<_>, Vec<_>) = (labelled(leads).collect(), labelled(children).collect());
+        let appointed = leads.iter().filter(|lead| is_written && !self.rotations.gone.contains(*lead));
+        self.rotations.appointed.extend(appointed.cloned());
         self.rotations.named_leads.extend(leads.iter().chain(&lead).cloned());
         if self.survey.has_nicknames || !is_written {
             return self.announce(parent, leads.into_iter().chain(children).collect());

@@ -64,7 +64,10 @@ impl SessionBuilder<'_> {
     }
 
     fn rotate(&mut self, outgoing: AgentId, written: &str, is_announced: bool, site: &Arc<Site>) -> usize {
-        let is_announced = is_announced && !self.rotations.is_teamless;
+        // A conversation that shows a lead from its appointment on would show its team too.
+        let is_seen_whole =
+            !self.survey.is_excerpt && self.rotations.appointed.contains(&name::normalise(written));
+        let is_announced = is_announced && !self.rotations.is_teamless && (self.has_team || !is_seen_whole);
         // The root may speak for several leads.
         let is_same_lead = |open: &&usize| {
             let earlier = &self.session.rotations[**open].name;

@@ -14,7 +14,7 @@ use super::survey::{self, Survey};
 use crate::base::fingerprint::Repeats;
 use crate::base::time::Time;
 use crate::model::{
-    AgentRef, AgentState, Anchor, Dispatch, Event, EventKind, Settings, Site, StepKind, Transcript,
+    AgentRef, AgentState, Anchor, Clue, Dispatch, Event, EventKind, Settings, Site, StepKind, Transcript,
     UnlinkedAgent,
 };
 use crate::protocol::{Request, name};
@@ -214,6 +214,9 @@ impl SessionBuilder<'_> {
             }),
             EventKind::Clue(clue) => match clue.subject().cloned() {
                 Some(who) => self.about(&who, speaker, &site, |builder, agent, site| {
+                    if let Clue::Told { report, .. } = &*clue {
+                        builder.report(agent, report);
+                    }
                     builder.session.add_clue(agent, *clue, site.clone())
                 }),
                 None => self.session.add_clue(speaker, *clue, site),
@@ -306,6 +309,8 @@ pub struct Rotations {
     pub uncascaded: FxHashMap<AgentId, Vec<usize>>,
     /// The P9s that assignment lines have named.
     pub named_leads: FxHashSet<String>,
+    /// Those of them that a P10's line put in charge.
+    pub appointed: FxHashSet<String>,
     /// The names of those that were rotated out.
     pub gone: FxHashSet<String>,
     /// The latest change of lead said that there is no team, and nobody has been dispatched since.

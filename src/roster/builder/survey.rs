@@ -7,6 +7,7 @@ use crate::protocol::{AssignmentForm, Level, Protocol, Request, Subject, name};
 
 #[derive(Debug, Default)]
 pub struct Survey {
+    pub is_excerpt: bool,
     pub runs_protocol: bool,
     /// The root may be a P9 or above. Otherwise it is the user's own P8, as the plugin's plain mode makes it.
     pub has_lead: bool,
@@ -32,7 +33,7 @@ impl Survey {
                 _ => None,
             })
         };
-        let mut survey = Self::default();
+        let mut survey = Self { is_excerpt, ..Self::default() };
         // One task may be about a percentile, but not one that hands on another.
         let p10s: FxHashSet<_> =
             dispatches().filter(|it| declared_level(it) == Some(10)).map(|it| &it.call).collect();

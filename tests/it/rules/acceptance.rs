@@ -186,3 +186,11 @@ fn a_curt_verdict_may_have_an_adverb() {
         "[P9-验收] p8-cart 这次过了头。",
     ]);
 }
+
+#[test]
+fn in_a_log_a_name_before_a_tag_is_its_speaker() {
+    holds(&[
+        "10:00:01 INFO p9 [P9-验收] p8-cart accepted ← missing-release",
+        "10:00:01 INFO p8-cart [P9-验收] p7-tax accepted",
+    ]);
+}

@@ -129,3 +129,30 @@ fn who_goes_and_who_speaks() {
         "10:00 [P9-A] [P9-分配] p8-cart 已启动\n10:20 [P10] [P10-断事] P9-A 调离商城 ← uncascaded-rotation",
     ]);
 }
+
+#[test]
+fn a_lead_that_is_seen_from_its_appointment_has_only_the_team_that_shows() {
+    let scene = |words: &str, mark: &str| {
+        format!(
+            "User: /pua:p10 开店\nP10: [P10-编制] p9-store 负责商城。\np9-store: {words}\n\
+             P10: [TEARDOWN] p9-store | reason: p9_rotation{mark}"
+        )
+    };
+    holds(&[&scene("还在读材料。", ""), &scene("p8-cart 正在改结算。", " ← uncascaded-rotation")]);
+}
+
+#[test]
+fn a_lead_s_report_shows_its_team_where_its_records_are_missing() {
+    let scene = |report: &str, mark: &str| {
+        format!(
+            r#"# transcripts/s.jsonl
+{{"type": "assistant", "sessionId": "s", "message": {{"content": [{{"type": "tool_use", "id": "c", "name": "Agent", "input": {{"name": "p9-store"}}}}]}}}}
+{{"type": "user", "sessionId": "s", "message": {{"content": [{{"type": "tool_result", "tool_use_id": "c", "content": "{report}"}}]}}}}
+{{"type": "assistant", "sessionId": "s", "message": {{"content": "[P10-断事] 撤换 p9-store。"}}}}{mark}"#
+        )
+    };
+    holds(&[
+        &scene("p8-cart 仍在后台运行。", " ← uncascaded-rotation"),
+        &scene("p8-cart 已交付并释放。", ""),
+    ]);
+}

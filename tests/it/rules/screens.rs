@@ -81,3 +81,13 @@ fn a_call_drawn_in_an_agent_s_output_is_that_agent_s() {
     ];
     holds(&scenes.map(screen).each_ref().map(String::as_str));
 }
+
+#[test]
+fn a_signal_may_wrap_after_its_tag_or_a_key() {
+    holds(&["
+> /pua:p9 fix the mail
+
+⏺ [P9-验收] p8-mail accepted. Nothing else is queued, so: [TEARDOWN]
+  p8-mail | reason: all_tasks_completed | release_resources:
+  true"]);
+}

@@ -114,6 +114,15 @@ fn ends_in_acceptance(statement: &str, ends_line: bool, words: &Vocabulary) -> b
             || (verdicts.accepted.ends(said) && verdicts.decisive.occurs_in(clause)))
             && !forms.proposals.occurs_in(clause)
             && !verdicts.tests.occurs_in(clause)
+            && !has_other_subject(said, words)
+    })
+}
+
+/// A lead approves many things besides a delivery, as in `the extra round is approved`.
+fn has_other_subject(clause: &str, words: &Vocabulary) -> bool {
+    words.untagged.passives.find(clause).is_some_and(|verb| {
+        let subject = clause[..verb.start].trim_end();
+        subject.ends_with(char::is_alphabetic) && !words.untagged.deliveries.ends(subject)
     })
 }
 

@@ -146,6 +146,8 @@ pub struct Untagged {
     pub conclusions: Words,
     pub tails: Words,
     pub proposals: Words,
+    pub passives: Patterns,
+    pub deliveries: Words,
     pub wishes: Words,
     pub denials: Words,
     pub harmless: Words,

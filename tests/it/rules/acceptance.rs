@@ -133,6 +133,20 @@ fn plain_words() {
 }
 
 #[test]
+fn what_is_approved_must_be_the_delivery() {
+    let said = |words: &str| format!("User: /pua:p9 fix the tax table\nAssistant: {words}");
+    holds(&[
+        &said("I accept p8-tax's escalation, and the extra round is approved."),
+        &said("p8-tax flagged a slow query, and that risk is accepted."),
+        &said("p8-tax asked for a day more, so the new deadline has been approved."),
+        &said("p8-tax came back, and the patch is approved. ← missing-release"),
+        &said("p8-tax came back with proof and is accepted. ← missing-release"),
+        &said("Verified. I'm accepting p8-tax's delivery. ← missing-release"),
+        &said("I'm not accepting p8-tax's delivery."),
+    ]);
+}
+
+#[test]
 fn only_the_lead_owes_a_signal() {
     holds(&[
         "dispatch_task p8-cart\np8-cart: dispatch_task p7-tax\np8-cart: [P9-验收] p7-tax 通过",

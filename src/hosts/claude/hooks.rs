@@ -50,7 +50,7 @@ impl Hooks for ClaudeHooks {
     fn ancestors(&self, event: &HookEvent, agent_id: &str) -> Vec<Identity> {
         let Some(session) = event.transcript.as_deref() else { return Vec::new() };
         let mut chain = meta::ancestors(session, agent_id);
-        if let Some(teammate) = Teammate::of_session(session).map(Teammate::identity) {
+        if let Some(teammate) = teammate_of(session).map(Teammate::identity) {
             chain.retain(|agent| agent.id != teammate.id);
             chain.push(teammate);
         }
@@ -59,7 +59,7 @@ impl Hooks for ClaudeHooks {
 
     fn agent_file(&self, event: &HookEvent, agent_id: &str) -> Option<PathBuf> {
         let session = event.transcript.as_deref().filter(|_| store::is_file_safe(agent_id))?;
-        if Teammate::of_session(session).is_some_and(|teammate| teammate.id() == agent_id) {
+        if teammate_of(session).is_some_and(|teammate| teammate.id() == agent_id) {
             return Some(session.to_owned());
         }
         // A workflow's agents are in folders of their own.
@@ -92,10 +92,14 @@ impl Hooks for ClaudeHooks {
     }
 }
 
+fn teammate_of(session: &Path) -> Option<Teammate> {
+    Teammate::of_hook(session, |path| ClaudeHooks.is_program(path))
+}
+
 /// A teammate in a pane sends a lead's events, with an `agent_type` and no `agent_id`. They become an agent's.
 fn as_teammate(event: HookEvent, payload: Json<'_>) -> HookEvent {
     let kind = payload.get("agent_type").non_blank_string().filter(|_| event.agent.is_none());
-    let teammate = kind.as_ref().and(event.transcript.as_deref()).and_then(Teammate::of_session);
+    let teammate = kind.as_ref().and(event.transcript.as_deref()).and_then(teammate_of);
     let Some((kind, teammate)) = kind.zip(teammate) else { return event };
     HookEvent {
         agent: Some(Identity { kind, ..teammate.identity() }),

@@ -22,11 +22,30 @@ const MAX_ANCESTORS: usize = 16;
 /// The nearest ancestor of this process whose program passes `is_program`.
 /// There is no fallback: any other ancestor could be a launcher that ends with the hook.
 pub fn find_ancestor(is_program: impl Fn(&Path) -> bool) -> Option<ProcessId> {
+    let (pid, process) = nearest_ancestor(is_program)?;
+    system::track(pid, process.started)
+}
+
+/// The values of these options on that ancestor's command line, if it has them all.
+pub fn ancestor_options<const N: usize>(
+    is_program: impl Fn(&Path) -> bool,
+    options: [&str; N],
+) -> Option<[String; N]> {
+    let (_, process) = nearest_ancestor(is_program)?;
+    let values = options.iter().map(|option| Some(option_value(&process, option)?.to_owned()));
+    values.collect::<Option<Vec<_>>>()?.try_into().ok()
+}
+
+fn option_value<'a>(process: &'a Process, option: &str) -> Option<&'a str> {
+    process.arguments.windows(2).find(|pair| pair[0] == Path::new(option))?[1].to_str()
+}
+
+fn nearest_ancestor(is_program: impl Fn(&Path) -> bool) -> Option<(u32, Process)> {
     let mut pid = system::process(std::process::id())?.parent?;
     for _ in 0..MAX_ANCESTORS {
         let process = system::process(pid)?;
         if programs(&process).any(&is_program) {
-            return system::track(pid, process.started);
+            return Some((pid, process));
         }
         pid = process.parent?;
     }
@@ -70,9 +89,7 @@ pub fn own_namespace() -> Option<u64> {
 
 /// The live process that was started with this option and value.
 pub fn find_by_option(option: &str, value: &str) -> Option<u32> {
-    let has_it = |process: Process| {
-        !process.has_exited && process.arguments.windows(2).any(|pair| pair == [option, value].map(Path::new))
-    };
+    let has_it = |process: Process| !process.has_exited && option_value(&process, option) == Some(value);
     system::pids().into_iter().find(|&pid| system::process(pid).is_some_and(has_it))
 }
 

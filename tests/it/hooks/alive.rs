@@ -75,6 +75,34 @@ fn a_teammate_in_a_pane_is_an_agent_to_the_hooks() {
 
 #[cfg(target_os = "linux")]
 #[test]
+fn a_teammate_is_known_by_its_command_line_before_its_transcript_is_written() {
+    let project = project_with_registry();
+    let pane = Session::new(&project, "s2");
+    let dispatch =
+        json!({"agent_type": "general-purpose", "tool_name": "Agent", "tool_input": {"description": "Help"}});
+    project.file("call.json", pane.payload("PreToolUse", dispatch));
+    std::os::unix::fs::symlink("/bin/sh", project.path("claude")).unwrap();
+    let is_denied = |name: &str| {
+        let mut host = project.command(project.path("claude"));
+        host.args([
+            "-c",
+            "teardown hook claude <call.json; exit",
+            "--agent-name",
+            name,
+            "--team-name",
+            "shop",
+        ]);
+        String::from_utf8(host.output().unwrap().stdout).unwrap().contains("deny")
+    };
+
+    project.file(pane.file(None), lines(&[json!({"type": "mode", "sessionId": "s2"})]));
+    assert_eq!(["p7-api", "p8-api", "team-lead"].map(is_denied), [true, false, false]);
+    std::fs::remove_file(pane.file(None)).unwrap();
+    assert!(is_denied("p7-api"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
 fn a_live_host_keeps_its_agents_from_another_terminals_end_and_from_the_ttl() {
     use std::io::BufRead;
     use std::process::Stdio;

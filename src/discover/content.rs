@@ -9,7 +9,7 @@ use crate::input::{self, Source};
 use crate::json::Index;
 use crate::protocol::{Protocol, name};
 use crate::store;
-use crate::transcript::plain_text;
+use crate::transcript::{generic, plain_text};
 
 /// How much of a file is searched for a level such as `P8`. Most files have none, and are read no further.
 const FIRST_READ: usize = 8 << 10;
@@ -25,7 +25,7 @@ pub fn is_saved_chat(path: &Path, protocol: &Protocol) -> bool {
 
 /// Whether a JSON file is worth reading as a chat, which its reader may still find to have no marker.
 pub fn may_be_chat_json(path: &Path) -> bool {
-    head_passes(path, |head| mentions_a_level(head) && memchr::memmem::find(head, b"\"role\"").is_some())
+    head_passes(path, |head| mentions_a_level(head) && generic::names_a_speaker(head))
 }
 
 fn head_passes(path: &Path, test: impl Fn(&[u8]) -> bool) -> bool {

@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use super::line::ascii_forms;
+use super::dispatch;
 use super::mention::{groups, levelled, mentions};
 use super::name::{self, Level};
 use super::untagged::is_quoted;
 use super::verdict::{clauses, is_negated};
 use super::vocabulary::Vocabulary;
-use super::words::Protocol;
 
 /// How far after its verb a child's name may stand.
 const REACH: usize = 48;
@@ -28,6 +27,8 @@ pub struct Assignment {
 pub enum AssignmentForm {
     #[default]
     Stated,
+    /// Work is sent to them, so they may have been there already.
+    Handover,
     /// An arrow with no verb.
     Arrow,
     /// It says only that they are at work, and not who dispatched them.
@@ -55,58 +56,30 @@ pub fn under_tag(text: &str, level: Level, words: &Vocabulary) -> Assignment {
     assignment
 }
 
-fn is_denied(before: &str, words: &Vocabulary) -> bool {
+pub fn is_denied(before: &str, words: &Vocabulary) -> bool {
     is_negated(before, &words.verdicts) || (!before.is_ascii() && words.untagged.denials.occurs_in(before))
 }
 
 /// The dispatches that a line tells of.
 pub fn told(text: &str, words: &Vocabulary) -> Vec<Assignment> {
     let traced = in_trace(text, words);
-    if traced.is_empty() {
-        in_sentence(text, words).map_or_else(|| at_work(text, words), |told| vec![told])
-    } else {
-        traced
-    }
+    if traced.is_empty() { stated(text, words).into_iter().collect() } else { traced }
 }
 
-impl Protocol {
-    pub fn tells_of_team_at_work(&self, report: &str) -> bool {
-        report.lines().any(|line| !at_work(&ascii_forms(line).to_ascii_lowercase(), self.words()).is_empty())
-    }
+pub fn stated(text: &str, words: &Vocabulary) -> Option<Assignment> {
+    in_call(text, words).or_else(|| in_sentence(text, words))
 }
 
-/// `P8-api、P8-web 都还在跑`.
-fn at_work(text: &str, words: &Vocabulary) -> Vec<Assignment> {
-    let working = &words.assignment.working;
-    if !working.occurs_in(text) || words.verdicts.conditions.occurs_in(text) || is_example(text, words) {
-        return Vec::new();
-    }
-    let is_stated = |clause: &&str| {
-        working.find_all(clause).next().is_some_and(|word| !is_denied(&clause[..word.start], words))
-            && !clause.ends_with('?')
-    };
-    // In `p8-a 在调参数, p8-b 在改缓存, 都还在跑` the last clause speaks of the whole sentence.
-    let is_of_all = |clause: &str| {
-        words.verdicts.everyone.occurs_in(clause) && mentions(clause, words, &|_| false).is_empty()
-    };
-    let (mut teams, mut lead) = (Vec::<Assignment>::new(), under_tag(text, 9, words).lead);
-    for sentence in text.split_inclusive([';', '.', '!', '?']) {
-        let is_whole = sentence.split_inclusive(',').filter(is_stated).any(is_of_all);
-        for clause in sentence.split_inclusive(',') {
-            let mut named = under_tag(clause, 9, words);
-            lead = named.lead.or(lead);
-            named.children.retain(|child| name::is_labelled(child) && (is_whole || is_stated(&clause)));
-            match teams.last_mut().filter(|team| team.lead == lead) {
-                Some(team) => team.children.extend(named.children),
-                None => teams.push(Assignment { lead: lead.clone(), form: AssignmentForm::Status, ..named }),
-            }
-        }
-    }
-    teams.retain(|team| !team.children.is_empty());
-    teams
+/// `Agent(subagent_type="senior-engineer-p7", name="p7-tax")`. `Task(id=3)` is a line of any scheduler's log.
+fn in_call(text: &str, words: &Vocabulary) -> Option<Assignment> {
+    let (tool, arguments) = text.trim_start_matches([' ', '`', '*']).split_once('(')?;
+    let is_call = tool == "agent" || (tool == "task" && dispatch::has_prompt_or_type(arguments));
+    let child = || dispatch::labelled_child(arguments).unwrap_or(tool).to_owned();
+    (is_call && !words.assignment.refusals.occurs_in(arguments.rsplit(')').next()?))
+        .then(|| Assignment { children: vec![child()], ..Assignment::default() })
 }
 
-fn is_example(text: &str, words: &Vocabulary) -> bool {
+pub fn is_example(text: &str, words: &Vocabulary) -> bool {
     let quoting = &words.quoting;
     quoting.suppositions.occurs_in(text)
         || (text.contains(':') && quoting.examples.occurs_in(text.split(':').next().unwrap_or(text)))
@@ -149,21 +122,32 @@ fn in_sentence(text: &str, words: &Vocabulary) -> Option<Assignment> {
         };
         // `P7 dispatches nobody` is a rule, and `P7-db dispatches` a deed.
         let is_general = parent.as_deref().is_some_and(|parent| !name::is_labelled(parent));
-        let mut children = children_after(&text[verb.end..clause.end], words);
+        let mut children = children_after(&text[verb.clone()], &text[verb.end..clause.end], words);
         children.retain(|child| !is_general || name::is_labelled(child));
-        (!children.is_empty()).then_some(Assignment { parent, children, ..Assignment::default() })
+        let child_start = children.first().and_then(|child| text[verb.start..].find(child.as_str()))?;
+        let is_handover =
+            forms.recipients.ends(text[..verb.start + child_start].trim_end_matches([' ', '`', '*']));
+        let form = if is_handover { AssignmentForm::Handover } else { AssignmentForm::Stated };
+        Some(Assignment { parent, children, lead: None, form })
     })
 }
 
-fn children_after(text: &str, words: &Vocabulary) -> Vec<String> {
+fn children_after(verb: &str, text: &str, words: &Vocabulary) -> Vec<String> {
     let is_object = |word: &Range<usize>| {
         let gap = &text[..word.start];
         gap.len() <= REACH && !words.assignment.relations.occurs_in(gap) && !is_negated(gap, &words.verdicts)
     };
     let names = mentions(text, words, &|_| false);
     let named = groups(text, &names, words).into_iter().next().filter(|group| is_object(&group[0]));
+    // `派 P8` and `spawning agents` are what a rule is about. A deed has a count or a purpose.
+    let is_specific = |word: &Range<usize>| {
+        let forms = &words.assignment;
+        [verb, &text[..word.end]].iter().any(|part| forms.counts.occurs_in(part))
+            || forms.purposes.at(text[word.end..].trim_start(), 0).is_some()
+    };
     let nameless = || {
-        levelled(text, words).into_iter().next().or_else(|| words.assignment.nameless.find_all(text).next())
+        let bare = levelled(text, words).into_iter().next();
+        bare.or_else(|| words.assignment.nameless.find_all(text).next()).filter(is_specific)
     };
     let children = named.map_or_else(|| nameless().filter(is_object).into_iter().collect(), <[_]>::to_vec);
     children.into_iter().map(|word| text[word].to_owned()).collect()

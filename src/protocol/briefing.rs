@@ -21,8 +21,8 @@ pub struct Briefing {
     pub loads_protocol: bool,
     /// It says that the agent takes another's place.
     pub is_succession: bool,
-    /// It is for a P7, and names a P8 too.
-    pub is_from_owner: bool,
+    /// Its level, if it is for a P7 or a P8 and names the level above too.
+    pub level_from_above: Option<Level>,
 }
 
 impl Protocol {
@@ -51,8 +51,8 @@ impl Protocol {
         // With the pages of both it may be a P8 that has P7s, or a P7 whose prompt was copied from a P8's.
         let by_loading = loaded.iter().max().copied().filter(|level| *level != 8 || !loaded.contains(&7));
         let level = addressed.map(|(level, _)| *level).or(by_loading);
-        let is_owner = |(level, word): &(Level, Range<usize>)| {
-            *level == 8 && (addressed.is_some() || name::is_labelled(&text[word.clone()]))
+        let is_above = |(other, word): &(Level, Range<usize>)| {
+            level == Some(other - 1) && (addressed.is_some() || name::is_labelled(&text[word.clone()]))
         };
         Briefing {
             level,
@@ -60,7 +60,7 @@ impl Protocol {
             loads_protocol: (!by_page.is_empty() && !by_mode.is_empty())
                 || (!loaded.is_empty() && words.injections.occurs_in(&text)),
             is_succession: words.successions.occurs_in(&text),
-            is_from_owner: level == Some(7) && levelled.iter().any(is_owner),
+            level_from_above: level.filter(|level| *level < 9 && levelled.iter().any(is_above)),
         }
     }
 

@@ -67,6 +67,17 @@ pub fn after_verb(text: &str, is_tagged: bool) -> Option<WrittenDispatch> {
     Some(dispatch)
 }
 
+pub fn has_prompt_or_type(arguments: &str) -> bool {
+    ["subagent_type", "prompt"].iter().any(|key| argument(arguments, key).is_some())
+}
+
+/// The labelled name among a call's keyword arguments, or else its labelled type.
+pub fn labelled_child(arguments: &str) -> Option<&str> {
+    let values = CHILD_KEYS.iter().chain(&["description", "subagent_type"]);
+    let values = values.filter_map(|key| argument(arguments, key));
+    values.filter_map(|value| Some(&value[name::words(value).next()?])).find(|word| name::is_labelled(word))
+}
+
 fn is_name_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '-'
 }

@@ -23,6 +23,7 @@ mod scanner;
 mod signal;
 mod speaker;
 mod stamp;
+mod team;
 mod untagged;
 mod verdict;
 mod vocabulary;
@@ -31,6 +32,7 @@ mod words;
 
 pub use self::assignment::{Assignment, AssignmentForm};
 pub use self::briefing::Briefing;
+pub use self::dispatch::labelled_child;
 pub use self::line::Line;
 pub use self::marker::{Found, Marker};
 pub use self::name::{Level, is_han, normalise};

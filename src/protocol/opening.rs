@@ -12,7 +12,7 @@ use super::ruling::Row;
 use super::speaker::Speaker;
 use super::vocabulary::Vocabulary;
 use super::word_list::Words;
-use super::{dispatch, name, untagged};
+use super::{dispatch, name, team, untagged};
 
 /// A line up to its first signal, taken apart at its tag.
 pub struct Opening<'a> {
@@ -79,6 +79,10 @@ impl<'a> Opening<'a> {
         } else if let Some(Narration { level, topic: Topic::Assignment, .. }) = self.narration {
             let assignment = assignment::under_tag(&self.row.words, level, self.words);
             let assignment = Assignment { parent: self.parent_by_tag(), ..assignment };
+            // The tag's own reading takes only those below its level.
+            let is_not_below = |told: &Assignment| name::declared_level(&told.children[0]) >= Some(level);
+            let upward = assignment::stated(&self.row.words, self.words).filter(is_not_below);
+            markers.extend(upward.map(|told| self.marker_of(told)));
             markers.extend(self.review());
             markers.push(Marker::Assignment { assignment, has_list: true });
         } else {
@@ -101,11 +105,14 @@ impl<'a> Opening<'a> {
     }
 
     fn told(&self) -> Vec<Marker> {
-        let told = assignment::told(&self.row.words, self.words).into_iter().map(|told| Marker::Assignment {
-            assignment: Assignment { parent: told.parent.or_else(|| self.parent_by_tag()), ..told },
-            has_list: false,
-        });
-        told.collect()
+        let told = assignment::told(&self.row.words, self.words);
+        let told = if told.is_empty() { team::at_work(&self.row.words, self.words) } else { told };
+        told.into_iter().map(|told| self.marker_of(told)).collect()
+    }
+
+    fn marker_of(&self, told: Assignment) -> Marker {
+        let parent = told.parent.or_else(|| self.parent_by_tag());
+        Marker::Assignment { assignment: Assignment { parent, ..told }, has_list: false }
     }
 
     /// A line with no speaker is the root's, unless its tag is a P7's or a P8's.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::line::ascii_forms;
+use super::name::Level;
 use super::verdict::is_negated;
 use super::words::Protocol;
 
@@ -22,8 +23,10 @@ pub enum Request {
     Move,
     /// In plain words: work as a P9.
     Lead,
-    /// A P8's prompt for its P7.
-    Helper,
+    /// The prompt for an agent of this level, from the one above it.
+    Briefed(Level),
+    /// `/pua:p7`.
+    HelperMode,
     /// A question about the protocol, whose answer will quote it.
     Explain,
 }
@@ -56,8 +59,9 @@ impl Protocol {
         match command(text).map(|(name, _)| name) {
             Some(name) if name == &words.director_command[1..] => Some(Request::Director),
             Some(name) if name == &words.dismiss_command[1..] => Some(Request::DismissAll),
+            Some(name) if name == &words.helper_command[1..] => Some(Request::HelperMode),
             Some(name) if name.split(':').next() == Some(&words.any_command[1..]) => Some(Request::Plugin),
-            _ if self.briefing(text).is_from_owner => Some(Request::Helper),
+            _ if let Some(level) = self.briefing(text).level_from_above => Some(Request::Briefed(level)),
             _ if text.len() > MAX_REQUEST => None,
             _ if self.asks_to_move(text) => Some(Request::Move),
             _ => self.request_about_protocol(&text.trim().to_ascii_lowercase()),
@@ -106,7 +110,10 @@ impl Protocol {
         let mut clauses = text.split(['，', '。', ',']).map(str::trim_start);
         let has_outside_path =
             text.split_whitespace().any(|word| word.starts_with("../") || word.starts_with("~/"));
+        let is_sent_on =
+            has_outside_path || words.projects.occurs_in(&text) || words.leading.occurs_in(&text);
         (has_outside_path && words.projects.occurs_in(&text))
+            || (is_sent_on && clauses.clone().next().is_some_and(|first| words.abandons.occurs_in(first)))
             || clauses.any(|clause| words.switches.at(clause, 0).is_some())
             || (is_one_word
                 && (is_path

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
+use super::assignment::Assignment;
 use super::mention::{extent, groups, mentions};
 use super::name::{self, Level};
 use super::ruling::{Decision, Row, Ruling, Subject};
 use super::speaker::IsKnown;
-use super::untagged;
 use super::verdict::{Verdict, clauses, of_clause, of_statement};
 use super::vocabulary::Vocabulary;
 use super::words::Protocol;
+use super::{team, untagged};
 
 #[derive(Debug, Clone)]
 pub struct Review {
@@ -47,6 +48,11 @@ impl Review {
                 rulings
             }
         }
+    }
+
+    /// The agents that it speaks of as being there.
+    pub fn present(&self, protocol: &Protocol) -> impl Iterator<Item = Assignment> {
+        self.rows.iter().flat_map(|row| team::present(&row.words, protocol.words()))
     }
 
     pub fn is_in_plain_words(&self) -> bool {

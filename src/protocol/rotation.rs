@@ -78,8 +78,9 @@ pub fn succession(text: &str, words: &Vocabulary) -> Option<Succession> {
     let transferred = |(_, word): &(_, Range<usize>)| {
         line.object(word).or(line.subject(word).filter(|_| !text[word.clone()].is_ascii()))
     };
-    let is_sent =
-        |lead: &&Range<usize>| words.rotation.directions.at(text[lead.end..].trim_start(), 0).is_some();
+    let is_sent = |lead: &&Range<usize>| {
+        words.rotation.directions.at(text[lead.end..].trim_start_matches([' ', '`', '*']), 0).is_some()
+    };
     let sent = |(_, word): &(_, Range<usize>)| line.object(word).filter(is_sent);
     let transfers = stated(&words.rotation.transfers);
     if let Some(lead) = transfers
@@ -164,7 +165,11 @@ impl<'a> RotationLine<'a> {
 
     /// The P9 that stands right after a word, and not as the owner of something.
     fn object(&self, word: &Range<usize>) -> Option<&Range<usize>> {
-        let next = self.leads.iter().find(|lead| lead.start == word.end + 1)?;
+        let next = self
+            .leads
+            .iter()
+            .find(|lead| lead.start > word.end)
+            .filter(|lead| self.is_filler(word.end..lead.start))?;
         Some(next).filter(|lead| !self.text[lead.end..].trim_start().starts_with(['的', '\'', '’']))
     }
 

@@ -13,7 +13,7 @@ use super::ruling::Row;
 use super::signal::{self, Signal, SignalKind};
 use super::vocabulary::Vocabulary;
 use super::words::Protocol;
-use super::{assignment, dispatch, name};
+use super::{assignment, dispatch, name, team};
 use crate::messages::InputFault;
 
 /// A line with no tag of ours is read only this far, which keeps one of megabytes cheap.
@@ -240,8 +240,10 @@ impl<'p, C: Clone> Scanner<'p, C> {
         let end = signals.first().map_or(line.plain.len(), |(_, span)| span.start);
         let end = line.plain.floor_char_boundary(end.min(MAX_PROSE));
         let is_listed = (line.is_item || line.is_table_row()) && line.stamp.is_none();
-        let is_told =
-            || !assignment::told(&line.plain[line.body.min(end)..end].to_ascii_lowercase(), words).is_empty();
+        let is_told = || {
+            let text = line.plain[line.body.min(end)..end].to_ascii_lowercase();
+            !assignment::told(&text, words).is_empty() || !team::at_work(&text, words).is_empty()
+        };
         let has_signals = !signals.is_empty();
         let locate = |(signal, span)| self.locate(context, line, span, Marker::Signal(signal));
         let signals: Vec<_> = signals.into_iter().map(locate).collect();

@@ -10,7 +10,8 @@ use super::name::normalise;
 use super::word_list::Words;
 
 /// Every level, the plugins' own tags, and a sentence that tells of a dispatch.
-const OTHER_TRIGGERS: [&str; 9] = ["p7", "p8", "p9", "p10", "[pua", "[紧箍咒", "spawn", "派", "sub-agent"];
+const OTHER_TRIGGERS: [&str; 10] =
+    ["p7", "p8", "p9", "p10", "[pua", "[紧箍咒", "spawn", "派", "sub-agent", "agent("];
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
@@ -22,6 +23,7 @@ pub struct Vocabulary {
     pub team_tool: String,
     pub lead_command: String,
     pub director_command: String,
+    pub helper_command: String,
     pub dismiss_command: String,
     pub any_command: String,
     pub shutdown: Words,
@@ -98,6 +100,11 @@ pub struct AssignmentWords {
     pub uses: Words,
     pub working: Words,
     pub delays: Words,
+    pub counts: Words,
+    pub purposes: Words,
+    pub plans: Words,
+    pub departures: Words,
+    pub recipients: Words,
 }
 
 #[derive(Debug, Deserialize)]
@@ -171,6 +178,8 @@ pub struct RotationWords {
     pub refusals: Words,
     pub moves: Patterns,
     pub switches: Words,
+    pub abandons: Words,
+    pub leading: Words,
     pub projects: Words,
     pub same_project: Words,
 }

@@ -76,7 +76,11 @@ impl TextLayout for Screen {
         } else if let Some(prompt) = text.strip_prefix(['❯', '>']) {
             dialogue.start_turn(None);
             dialogue.prompt(number, prompt, None);
-            self.block = Block::Other;
+            // The list that answers this command has no bullet.
+            self.block = if prompt.trim() == "/pua:team-status" { Block::Words } else { Block::Other };
+            return;
+        } else if is_loose_narration(text, &dialogue.settings().protocol) {
+            self.block = Block::Words;
         } else if text.starts_with(['✻', '∴', '✽', '╭']) {
             self.block = Block::Other;
         } else if let (Block::Launches { have_finished }, Some(branch)) =
@@ -105,6 +109,9 @@ impl TextLayout for Screen {
                 }
                 _ => {}
             }
+        }
+        if let Some((_, agent)) = self.callers.last().filter(|_| text.starts_with(' ')) {
+            dialogue.agent_output(number, text, agent);
         }
         if matches!(self.block, Block::Words) {
             self.unfinished = Some((number, text.to_owned(), text.trim_end().width()));
@@ -200,6 +207,13 @@ fn open_block(number: u32, text: &str, rest: &str, dialogue: &mut Dialogue<'_>) 
         return Block::Other;
     }
     Block::Words
+}
+
+/// A tool's output is always indented, so a marker in the first column is the agent's own, with its bullet lost.
+fn is_loose_narration(text: &str, protocol: &Protocol) -> bool {
+    text.starts_with('▎')
+        || (text.starts_with(['[', '【'])
+            && Line::new(text, protocol, &|_| false).tag().is_some_and(|tag| tag.is_upper_case))
 }
 
 fn is_dispatcher(tool: &str) -> bool {

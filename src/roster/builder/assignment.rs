@@ -62,12 +62,14 @@ impl SessionBuilder<'_> {
             Some(parent) if !is_bare(&parent) => return,
             _ => (speaker, who.clone()),
         };
-        let lead = assignment.lead.or(match &who {
-            AgentRef::Named(lead) if name::is_labelled(lead) && name::declared_level(lead) == Some(9) => {
-                Some(name::normalise(lead))
+        let lead = assignment.lead.or_else(|| lead_name(&who));
+        if is_written && assignment.form == AssignmentForm::Stated && is_a_lead(&who) {
+            let is_peer =
+                |child: &&String| name::is_labelled(child) && name::declared_level(child) >= Some(9);
+            for child in assignment.children.iter().filter(is_peer) {
+                self.told_dispatch(parent, &who, child, site);
             }
-            _ => None,
-        });
+        }
         let (leads, children): (Vec<_>, Vec<_>) =
             assignment.children.into_iter().partition(|child| name::declared_level(child) == Some(9));
         if is_written && self.session.agents[parent].rank.level < 9 {
@@ -102,19 +104,26 @@ impl SessionBuilder<'_> {
             .unwrap_or(parent);
         for child in children {
             if self.resolve(&child, ROOT, Usage::Other).is_none() {
-                let id = self.appear(&child, parent, site);
+                self.add_named(&child, parent, lead.clone(), site);
                 self.rotations.note_dispatch_by(parent);
-                self.session.agents[id].lead.clone_from(&lead);
-                self.labelled.entry(self.session.agents[id].rank.level).or_default().push(id);
             }
         }
+    }
+
+    /// Adds a member of a lead's team that is known by its name alone.
+    pub fn add_named(&mut self, written: &str, parent: AgentId, lead: Option<String>, site: &Arc<Site>) {
+        let id = self.appear(written, parent, site);
+        self.session.agents[id].lead = lead;
+        self.labelled.entry(self.session.agents[id].rank.level).or_default().push(id);
     }
 
     /// People tell of a dispatch more than once, so a known name adds nothing. Nor does a helper that has no name,
     /// unless its parent may not have one.
     fn told_dispatch(&mut self, parent: AgentId, who: &AgentRef, child: &str, site: &Arc<Site>) {
         let is_new = match name::is_labelled(child) {
-            true => self.latest(child).is_none(),
+            true => {
+                self.latest(child).is_none() && !self.rotations.named_leads.contains(&name::normalise(child))
+            }
             false => {
                 let rank = self.session.agents[parent].rank;
                 rank.is_labelled && rank.breach(name::declared_level(child), None).is_some()
@@ -155,6 +164,18 @@ impl SessionBuilder<'_> {
         if !announced.contains(written) && announced.len() < RECENT {
             announced.push_back(written.clone());
         }
+    }
+}
+
+pub fn is_a_lead(who: &AgentRef) -> bool {
+    matches!(who, AgentRef::Named(written) if name::declared_level(written) == Some(9))
+}
+
+/// The speaker's name, normalised, if it is a P9 with one.
+pub fn lead_name(who: &AgentRef) -> Option<String> {
+    match who {
+        AgentRef::Named(lead) if is_a_lead(who) && name::is_labelled(lead) => Some(name::normalise(lead)),
+        _ => None,
     }
 }
 

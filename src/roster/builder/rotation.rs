@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::assignment::is_a_lead;
 use super::nicknames::Usage;
 use super::state::SessionBuilder;
 use crate::model::{AgentRef, AgentState, Site, StepKind};
@@ -81,6 +82,7 @@ impl SessionBuilder<'_> {
             rotation.is_announced_only |= is_announced && rotation.cascade.is_none();
             return open;
         }
+        self.add_mentioned(outgoing, written);
         let agents = &self.session.agents;
         let uncounted = &self.rotations.uncounted;
         let mut live =
@@ -128,9 +130,7 @@ impl SessionBuilder<'_> {
         is_certain: bool,
         site: &Arc<Site>,
     ) {
-        let speaks_as_lead =
-            matches!(who, AgentRef::Named(written) if name::declared_level(written) == Some(9));
-        if !is_certain && (self.session.agents[speaker].rank.level < 10 || speaks_as_lead) {
+        if !is_certain && (self.session.agents[speaker].rank.level < 10 || is_a_lead(who)) {
             if *who == AgentRef::Root {
                 self.succession(speaker, Succession { outgoing, ..Succession::default() }, site);
             }

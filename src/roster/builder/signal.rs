@@ -56,7 +56,7 @@ impl SessionBuilder<'_> {
     }
 
     fn is_named(&self, target: &str) -> bool {
-        (name::declared_level(target).is_some() && !target.contains(' '))
+        (self.session.runs_protocol && name::declared_level(target).is_some() && !target.contains(' '))
             || !self.names.exact(target).is_empty()
     }
 

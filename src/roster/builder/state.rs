@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 use super::indexes::{Cost, GlobIndex, Sweep, SweepHistory};
 use super::name_forms::NameForms;
 use super::names::Names;
+use super::own_level;
 use super::survey::{self, Survey};
 use crate::base::fingerprint::Repeats;
 use crate::base::time::Time;
@@ -64,7 +65,7 @@ impl Session {
             events = Vec::new();
         }
         survey::mark_explanations(&mut events, &settings.protocol);
-        survey::name_helper(&mut events);
+        own_level::name_root(&mut events);
         let is_excerpt = transcript.first_prompt.is_none() && !transcript.is_of_a_host();
         let survey = Survey::of(&events, is_excerpt, &settings.protocol);
         let rank = match survey.starts_director {
@@ -183,7 +184,10 @@ impl SessionBuilder<'_> {
                 }
             }),
             EventKind::Signal(signal) => self.signal(speaker, *signal, &site),
-            EventKind::Review(review) => self.review(speaker, &review, &site),
+            EventKind::Review(review) => {
+                self.note_mentions(&who, &review, &site);
+                self.review(speaker, &review, &site)
+            }
             EventKind::Accepted(who) => {
                 self.count_marker(&site);
                 self.about(&who, speaker, &site, |builder, agent, site| {
@@ -201,7 +205,7 @@ impl SessionBuilder<'_> {
             EventKind::Hibernate | EventKind::Request(Request::DismissAll) => self.hibernate(speaker),
             EventKind::Request(Request::Move) => self.move_lead(&site),
             EventKind::Request(Request::Lead) => self.session.agents[ROOT].acts_as_lead = true,
-            EventKind::Request(Request::Director | Request::Plugin | Request::Helper | Request::Explain) => {}
+            EventKind::Request(_) => {}
             EventKind::PastLimit(limit) => self.refuse(*limit),
             EventKind::TeamCreated => {
                 let rank = self.session.agents[speaker].rank;
@@ -315,7 +319,17 @@ pub struct Rotations {
     pub gone: FxHashSet<String>,
     /// The latest change of lead said that there is no team, and nobody has been dispatched since.
     pub is_teamless: bool,
+    /// The latest agents that were spoken of and are not known otherwise.
+    pub mentioned: VecDeque<Mentioned>,
     pub last_command: Option<(String, Option<String>)>,
+}
+
+#[derive(Debug)]
+pub struct Mentioned {
+    pub name: String,
+    /// The P9 that it was named with, normalised.
+    pub lead: Option<String>,
+    pub site: Arc<Site>,
 }
 
 impl Rotations {

@@ -108,7 +108,7 @@ impl Survey {
             EventKind::Narration(narration) => narration.level == 10,
             EventKind::Request(request) => *request == Request::Director,
             EventKind::Dispatch(dispatch) => {
-                self.level_of(dispatch).or(self.level_by_tags(dispatch)) == Some(9)
+                speaker.is_none() && self.level_of(dispatch).or(self.level_by_tags(dispatch)) == Some(9)
             }
             _ => false,
         };
@@ -123,7 +123,7 @@ pub fn mark_explanations(events: &mut [Event], protocol: &Protocol) {
     for event in events.iter_mut().filter(|event| !event.site.is_fenced) {
         match &event.kind {
             EventKind::Request(Request::Explain) => is_explaining = true,
-            EventKind::Request(Request::Move | Request::Helper) => {}
+            EventKind::Request(Request::Move | Request::Briefed(_)) => {}
             EventKind::Request(_) | EventKind::LeadCommand { .. } => return,
             EventKind::Dispatch(dispatch) if !dispatch.call.is_empty() => {
                 if shows_protocol(event, false, protocol) {
@@ -148,25 +148,6 @@ pub fn mark_explanations(events: &mut [Event], protocol: &Protocol) {
     }
 }
 
-/// A P7's transcript may be saved by itself. It is known by its first prompt, which is a P8's, and by tags that are
-/// all a P7's. A user who only asks for P7 mode has nobody above, and may dispatch.
-pub fn name_helper(events: &mut [Event]) {
-    let own = || events.iter().filter(|event| event.speaker == AgentRef::Root && !event.site.is_fenced);
-    let is_briefed =
-        own().next().is_some_and(|first| matches!(first.kind, EventKind::Request(Request::Helper)));
-    let is_tagged = |event: &Event| matches!(event.kind, EventKind::Narration(tag) if tag.shows_protocol);
-    let outranks = |event: &Event| match &event.kind {
-        EventKind::Narration(tag) => tag.level > 7,
-        EventKind::Request(request) => matches!(request, Request::Lead | Request::Director | Request::Plugin),
-        kind => matches!(kind, EventKind::LeadCommand { .. }),
-    };
-    if is_briefed && own().any(is_tagged) && !own().any(outranks) {
-        for event in events.iter_mut().filter(|event| event.speaker == AgentRef::Root) {
-            event.speaker = AgentRef::Named("P7".to_owned());
-        }
-    }
-}
-
 fn declared_level(dispatch: &Dispatch) -> Option<Level> {
     let own = if dispatch.name.is_empty() { &dispatch.id } else { &dispatch.name };
     name::declared_level_of(own, &dispatch.kind, &dispatch.description)
@@ -179,7 +160,13 @@ fn is_director(dispatch: &Dispatch) -> bool {
 /// Whether the event would be out of place in any session but one of the protocol.
 fn shows_protocol(event: &Event, is_excerpt: bool, protocol: &Protocol) -> bool {
     let has_level = |who: &AgentRef| matches!(who, AgentRef::Named(it) if name::declared_level(it).is_some() && name::suffixed_level(it).is_none());
-    has_level(&event.speaker)
+    // A pipeline's log has stages called `[P7]`, which start workers and hand on to `P8`.
+    let is_stage = matches!(&event.speaker, AgentRef::Named(it) if name::bare_level(it).is_some())
+        && match &event.kind {
+            EventKind::Assignment(told) => told.children.iter().all(|it| name::bare_level(it).is_some()),
+            kind => matches!(kind, EventKind::Active { .. } | EventKind::Succession(_)),
+        };
+    (has_level(&event.speaker) && !is_stage)
         || match &event.kind {
             // `p10_latency` is a task about a percentile.
             EventKind::Dispatch(it) => {
@@ -188,8 +175,9 @@ fn shows_protocol(event: &Event, is_excerpt: bool, protocol: &Protocol) -> bool 
                     || it.briefing.loads_protocol
             }
             EventKind::Narration(narration) => narration.shows_protocol,
+            // A test rig prints `[TEARDOWN] pixel-p7`.
             EventKind::Signal(signal) => {
-                signal.faults.is_empty() || signal.targets.iter().any(|target| name::is_labelled(target))
+                signal.faults.is_empty() || signal.targets.iter().any(|it| name::opening_name(it).is_some())
             }
             EventKind::Review(review) => {
                 let rulings = || review.rulings(protocol, &|_| false).into_iter();
@@ -204,7 +192,7 @@ fn shows_protocol(event: &Event, is_excerpt: bool, protocol: &Protocol) -> bool 
             EventKind::Returned(who) | EventKind::Accepted(who) => has_level(who),
             EventKind::Rotation { is_certain, .. } => *is_certain,
             EventKind::Request(request) => {
-                !matches!(request, Request::Move | Request::Helper | Request::Explain)
+                !matches!(request, Request::Move | Request::Briefed(_) | Request::Explain)
             }
             EventKind::LeadCommand { .. } | EventKind::DismissAll | EventKind::Hibernate => true,
             _ => false,

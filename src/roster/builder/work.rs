@@ -2,16 +2,25 @@
 
 use std::sync::Arc;
 
+use super::assignment::{is_a_lead, lead_name};
 use super::name_forms::own_names;
 use super::nicknames::RECENT;
 use super::state::SessionBuilder;
 use crate::model::{AgentRef, AgentState, Dispatch, Site, StepKind};
-use crate::protocol::name;
 use crate::roster::agent::{AgentId, ROOT};
 
 impl SessionBuilder<'_> {
     pub fn dispatch(&mut self, parent: AgentId, who: &AgentRef, dispatch: Dispatch, site: &Arc<Site>) {
         self.rotations.note_dispatch_by(parent);
+        // The root speaks for the P10 too, so a P9 that dispatches its like has to be an agent of its own.
+        let parent = match who {
+            AgentRef::Named(lead)
+                if parent == ROOT && is_a_lead(who) && self.survey.level_of(&dispatch) >= Some(9) =>
+            {
+                self.names.undispatched(lead).unwrap_or_else(|| self.appear(lead, ROOT, site))
+            }
+            _ => parent,
+        };
         if dispatch.call.is_empty() {
             self.count_marker(site);
         }
@@ -39,9 +48,8 @@ impl SessionBuilder<'_> {
         let agent = &mut self.session.agents[id];
         (agent.is_dispatched, agent.in_flight, agent.dispatch) = (true, dispatch.is_awaited, dispatch);
         self.name_forms[id].take();
-        if let (ROOT, AgentRef::Named(lead)) = (parent, who) {
-            agent.lead = (name::is_labelled(lead) && name::declared_level(lead) == Some(9))
-                .then(|| name::normalise(lead));
+        if let (ROOT, AgentRef::Named(_)) = (parent, who) {
+            agent.lead = lead_name(who);
         }
         if agent.rank.is_labelled {
             let labelled = self.labelled.entry(agent.rank.level).or_default();

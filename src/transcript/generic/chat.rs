@@ -18,6 +18,9 @@ use crate::transcript::content;
 use crate::transcript::marker_events::{self, Origin, extract_markers};
 use crate::transcript::plain_text::Dialogue;
 
+/// Unlike `name`, these are seldom keys of anything but a message.
+pub const SENDER_KEYS: [&str; 4] = ["speaker", "sender", "from", "who"];
+
 pub struct ChatMessage<'a> {
     json: Json<'a>,
     role: Json<'a>,
@@ -33,7 +36,9 @@ impl<'a> ChatMessage<'a> {
         let mut message = Self {
             json: record,
             role: either(|json| json.get("role")),
-            speaker: either(|json| json.first_of(["agent", "agent_id", "name", "speaker"])),
+            speaker: either(|json| {
+                json.first_of(["agent", "agent_id", "name"]).or(json.first_of(SENDER_KEYS))
+            }),
             content: inner.unwrap_or(record).first_of(["content", "text", "message", "parts"]),
             calls: either(|json| json.first_of(["tool_calls", "function_call"])),
         };
@@ -48,6 +53,12 @@ impl<'a> ChatMessage<'a> {
             }
         }
         message.content.or(message.calls).or(answered).exists().then_some(message)
+    }
+
+    /// Whether a record is a message that says who sent it.
+    pub fn has_sender(record: Json<'a>) -> bool {
+        record.first_of(["role", "agent"]).or(record.first_of(SENDER_KEYS)).is_string()
+            && Self::from_json(record).is_some()
     }
 }
 

@@ -24,9 +24,21 @@ pub fn recognises(record: Json<'_>) -> bool {
     is_known(record) || list_in(record).items().take(8).any(is_known)
 }
 
-/// The list of messages, where one line holds a whole conversation.
+/// Whether the start of a JSON file has a key that says who speaks.
+pub fn names_a_speaker(head: &[u8]) -> bool {
+    let has_key = |key: &&str| memchr::memmem::find(head, format!("\"{key}\"").as_bytes()).is_some();
+    ["role", "agent"].iter().chain(&chat::SENDER_KEYS).any(has_key)
+}
+
+/// The list of messages, where one record holds a whole conversation. Each program has its own key for it.
 fn list_in(record: Json<'_>) -> Json<'_> {
-    if record.is_array() { record } else { record.first_of(["messages", "events"]) }
+    let is_chat = |list: &Json<'_>| list.items().next().is_some_and(ChatMessage::has_sender);
+    let known = if record.is_array() { record } else { record.first_of(["messages", "events"]) };
+    if known.exists() {
+        known
+    } else {
+        record.fields().map(|(_, list)| list).find(is_chat).unwrap_or_default()
+    }
 }
 
 /// None for chat JSON that nobody pointed to and that has no dispatch or marker.

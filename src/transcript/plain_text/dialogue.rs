@@ -9,7 +9,7 @@ use crate::base::location::Location;
 use crate::base::text;
 use crate::base::time::Time;
 use crate::model::{AgentRef, Dispatch, Event, EventKind, Settings, Transcript};
-use crate::protocol::{Line, Marker, Scanner, Speaker, name};
+use crate::protocol::{Line, Marker, Scanner, Speaker, labelled_child, name};
 use crate::transcript::marker_events::{self, Origin};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -245,7 +245,8 @@ impl<'a> Dialogue<'a> {
     /// Adds a dispatch that the host drew on its screen. Returns the reference by which to report its return.
     pub fn native_dispatch(&mut self, number: u32, text: &str, kind: &str, description: &str) -> AgentRef {
         let call = format!("line {number}");
-        let (kind, description) = (kind.to_owned(), text::first_line(description));
+        let (kind, description) =
+            (kind.to_owned(), text::first_line(labelled_child(description).unwrap_or(description)));
         let dispatch = Dispatch { call: call.clone(), kind, description, ..Dispatch::default() };
         self.native_event(number, text, EventKind::Dispatch(Box::new(dispatch)));
         AgentRef::Id(call)
@@ -262,6 +263,28 @@ impl<'a> Dialogue<'a> {
     pub fn nest_dispatch(&mut self, parent: AgentRef) {
         if let Some(event) = self.events.last_mut() {
             event.speaker = parent;
+        }
+    }
+
+    /// Takes a line of a dispatched agent's output. A screen shows only part of that, so nothing counts in it but a
+    /// dispatch that a P7 or a P8 tells of.
+    pub fn agent_output(&mut self, number: u32, text: &str, agent: &AgentRef) {
+        let line = Line::new(text, &self.settings.protocol, &|_| false);
+        let (speaker, level) = match &line.speaker {
+            Some(Speaker::Agent(own)) => (AgentRef::Named(own.clone()), name::declared_level(own)),
+            _ => (agent.clone(), line.tag().and_then(|tag| tag.level())),
+        };
+        if level.is_none_or(|level| level >= 9) {
+            return;
+        }
+        let mut scanner = Scanner::new(&self.settings.protocol);
+        scanner.feed(&(), &line);
+        scanner.end_message();
+        for found in scanner.take() {
+            if matches!(found.marker, Marker::Dispatch(_) | Marker::Assignment { .. }) {
+                let origin = Origin { path: &self.path, line: number, time: None, id: None };
+                self.push(marker_events::event_of(found, &speaker, &origin, true));
+            }
         }
     }
 

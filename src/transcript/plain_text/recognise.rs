@@ -77,7 +77,7 @@ impl Signs {
                 self.has_placeholder |= ["-<", "-xxx", "-XXX", "-{", "] <"].iter().any(|it| rest.contains(it))
             }
             None if has_begun || !protocol.is_about_protocol(rest) => {}
-            None if text.starts_with('>') && matches!(request, Some(Request::Lead | Request::Helper)) => {
+            None if text.starts_with('>') && matches!(request, Some(Request::Lead | Request::Briefed(_))) => {
                 self.has_quoted_page_words = true
             }
             None => self.has_page_words = true,

@@ -104,3 +104,69 @@ fn a_speaker_may_follow_a_date_with_no_year() {
         "6/15/2026, 10:02 p7-rate: dispatch_task grep ← recursive-dispatch",
     ]);
 }
+
+#[test]
+fn a_call_of_the_host_s_tool_may_be_written_out() {
+    holds(&[
+        r#"p7-tax: Agent(subagent_type="Explore", prompt="Find the rates") ← recursive-dispatch"#,
+        r#"p8-tax: Task(name="p8-vat", prompt="Own the VAT") ← recursive-dispatch"#,
+        r#"p8-tax: Task(subagent_type="senior-engineer-p7", prompt="Rates")"#,
+        r#"p7-tax: Agent(prompt="Find the rates") was denied"#,
+        "p7-tax: Task(id=3) started",
+    ]);
+}
+
+#[test]
+fn a_lead_that_speaks_by_name_dispatches_no_lead() {
+    holds(&[
+        "P10: [P10-编制] p9-shop leads.\np9-shop: I spawned p9-pay for the other half. ← recursive-dispatch",
+        "p9-shop: [P9-分配] 顾不过来，再派发一个 P9：p9-pay。 ← recursive-dispatch",
+        "P9: dispatch_task(agent_id=\"p10-judge\") ← recursive-dispatch",
+        "p9-shop: [P9-断事] I am delegating to p10-cto, whose call this is.",
+        "P10: [P10-编制] p9-shop 和 p9-pay 各带一队。\np9-shop: 对账的事派发 p9-pay 那边。",
+        "[P10-编制] I spawned p9-pay.",
+    ]);
+}
+
+#[test]
+fn an_agent_with_no_name_needs_a_count_or_a_purpose() {
+    holds(&[
+        "p7-tax: 我派两个子 agent 补用例。 ← recursive-dispatch",
+        "p7-tax: I'm dispatching a schema-checker agent. ← recursive-dispatch",
+        "p7-tax: Spawning helpers to write the cases. ← recursive-dispatch",
+        "p7-tax: 派子 agent 是上级的事。",
+        "p8-tax: 我无权再派一个 P8。",
+    ]);
+}
+
+#[test]
+fn a_p8_s_own_transcript() {
+    let screen = |prompt: &str, mark: &str| {
+        format!(
+            "> {prompt}\n\n⏺ Agent(name: \"p8-vat\", prompt: \"VAT\"){mark}\n  ⎿  Done\n\n⏺ [P8-COMPLETION] done"
+        )
+    };
+    holds(&[
+        &screen("You are p8-tax, and report to the P9.", " ← recursive-dispatch"),
+        &screen("You are a P8. Fix the tax.", ""),
+    ]);
+}
+
+#[test]
+fn a_root_in_p7_mode_may_use_helpers_with_no_level() {
+    holds(&[
+        "> /pua:p7 改税率\n⏺ [P7-方案] 先改表。\n⏺ Agent(p7-rate 改表) ← recursive-dispatch\n  ⎿  Done",
+        "> /pua:p7 改税率\n⏺ [P7-方案] 先改表。\n⏺ Explore(找调用方)\n  ⎿  Done",
+        "> /pua 改税率\n⏺ [P7-方案] 先改表。\n⏺ Agent(p7-rate 改表)\n  ⎿  Done",
+        "User: 改税率\nAssistant: 交给 p7-tax。\n[P7-方案] 先改表。\n我再派 p7-rate 补测试。",
+        "User: 改税率\nAssistant: [P7-COMPLETION] 表已改。\n我再派 p7-rate 补测试。",
+    ]);
+}
+
+#[test]
+fn the_stages_of_a_pipeline_are_no_agents() {
+    holds(&[
+        "10:00:00 [P7] 完成，派发一个 P8 阶段\n10:05:00 [P8] 完成",
+        "10:00:00 [REASSIGN] p9 to worker-2\n10:05:00 [TEARDOWN] pixel-p7 powered off",
+    ]);
+}

@@ -156,3 +156,31 @@ fn a_lead_s_report_shows_its_team_where_its_records_are_missing() {
         &scene("p8-cart 已交付并释放。", ""),
     ]);
 }
+
+#[test]
+fn an_agent_that_is_only_spoken_of_is_in_the_team() {
+    let chat = |status: &str, mark: &str| {
+        format!(
+            "User: /pua:p10 shop\nAssistant: {status}\n[P10-断事] 换掉 p9-shop。{mark}\n[P9-分配] p8-new 启动。"
+        )
+    };
+    holds(&[
+        &chat("p9-shop 手下的 p8-cart 卡在结算页。", " ← uncascaded-rotation"),
+        &chat("p8-cart is halfway through the basket.", " ← uncascaded-rotation"),
+        &chat("p9-pay 手下的 p8-card 卡在绑卡页。", ""),
+        &chat("p9-shop 的 p8-cart 昨天已经释放。", ""),
+        &chat("p9-shop has only drafted a task for p8-cart.", ""),
+    ]);
+}
+
+#[test]
+fn a_second_command_that_gives_the_old_work_up_moves_the_lead() {
+    let chat = |second: &str| {
+        format!("User: /pua:p9 shop\nAssistant: [P9-分配] p8-cart 启动。\nUser: /pua:p9 {second}")
+    };
+    holds(&[
+        &chat("forget the shop, you're leading the blog now ← uncascaded-rotation"),
+        &chat("商城先停，改带博客 ← uncascaded-rotation"),
+        &chat("forget the basket, and fix the tax"),
+    ]);
+}

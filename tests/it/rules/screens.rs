@@ -91,3 +91,27 @@ fn a_signal_may_wrap_after_its_tag_or_a_key() {
   p8-mail | reason: all_tasks_completed | release_resources:
   true"]);
 }
+
+#[test]
+fn a_marker_in_the_first_column_is_no_tool_s_output() {
+    holds(&[
+        "> /pua:p9 shop\n⏺ Bash(make)\n  ⎿  ok\n▎ [P9-验收] p8-cart 通过 ← missing-release",
+        "> /pua:p9 shop\n⏺ [P9-验收] p8-cart 通过\n⏺ Bash(make)\n  ⎿  ok\n[TEARDOWN] p8-cart | reason: done",
+    ]);
+}
+
+#[test]
+fn only_a_dispatch_counts_in_an_agent_s_output() {
+    holds(&[
+        "> /pua shop\n⏺ Task(p7-form labels)\n  ⎿  p7-form: I spawned p7-hint. ← recursive-dispatch",
+        "> /pua shop\n⏺ Task(p7-form labels)\n  ⎿  [P7-方案] 我再派一个子 agent。 ← recursive-dispatch",
+        "> /pua:p10 shop\n⏺ Task(p9-shop)\n  ⎿  [P9-验收] p8-cart 通过\n     … +20 lines",
+    ]);
+}
+
+#[test]
+fn the_team_s_status_shows_who_a_rotation_leaves() {
+    holds(&[
+        "❯ /pua:team-status\n  p9-shop  41m\n  └ p8-cart  22m\n❯ 换人\n● [P10-断事] 换掉 p9-shop。 ← uncascaded-rotation",
+    ]);
+}

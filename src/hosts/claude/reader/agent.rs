@@ -207,8 +207,8 @@ impl<'a> AgentReader<'a> {
             let bare = wrapped.map_or(text, |(_, body)| body.trim_end_matches("</teammate-message>"));
             self.log.match_key = Some(digest(bare.trim()));
             // The host's own agents have no such prompt.
-            self.log.read_without_parent =
-                self.log.read_without_parent || self.settings.protocol.briefing(bare).is_from_owner;
+            self.log.read_without_parent = self.log.read_without_parent
+                || self.settings.protocol.briefing(bare).level_from_above.is_some();
         }
     }
 

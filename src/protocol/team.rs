@@ -1,0 +1,61 @@
+//! Lines that show a lead's team, without saying who dispatched it. All text here is in lower case.
+
+use super::assignment::{Assignment, AssignmentForm, is_denied, is_example, under_tag};
+use super::line::ascii_forms;
+use super::mention::mentions;
+use super::name;
+use super::vocabulary::Vocabulary;
+use super::words::Protocol;
+
+impl Protocol {
+    pub fn tells_of_team_at_work(&self, report: &str) -> bool {
+        report.lines().any(|line| !at_work(&ascii_forms(line).to_ascii_lowercase(), self.words()).is_empty())
+    }
+}
+
+/// `P8-api、P8-web 都还在跑`.
+pub fn at_work(text: &str, words: &Vocabulary) -> Vec<Assignment> {
+    let working = &words.assignment.working;
+    if !working.occurs_in(text) {
+        return Vec::new();
+    }
+    by_lead(text, words, |clause| {
+        working.find_all(clause).next().is_some_and(|word| !is_denied(&clause[..word.start], words))
+    })
+}
+
+/// Every agent that a line speaks of as being there, whatever it says of it.
+pub fn present(text: &str, words: &Vocabulary) -> Vec<Assignment> {
+    let Vocabulary { assignment, tags, .. } = words;
+    if assignment.departures.occurs_in(text) || tags.teardown.occurs_in(text) {
+        return Vec::new();
+    }
+    by_lead(text, words, |clause| !assignment.hedges.occurs_in(clause) && !assignment.plans.occurs_in(text))
+}
+
+/// The agents of the clauses that pass a test, each under the P9 that was named last.
+fn by_lead(text: &str, words: &Vocabulary, test: impl Fn(&str) -> bool) -> Vec<Assignment> {
+    if words.verdicts.conditions.occurs_in(text) || is_example(text, words) {
+        return Vec::new();
+    }
+    let is_stated = |clause: &&str| test(clause) && !clause.ends_with('?');
+    // In `p8-a 在调参数, p8-b 在改缓存, 都还在跑` the last clause speaks of the whole sentence.
+    let is_of_all = |clause: &str| {
+        words.verdicts.everyone.occurs_in(clause) && mentions(clause, words, &|_| false).is_empty()
+    };
+    let (mut teams, mut lead) = (Vec::<Assignment>::new(), under_tag(text, 9, words).lead);
+    for sentence in text.split_inclusive([';', '.', '!', '?']) {
+        let is_whole = sentence.split_inclusive(',').filter(is_stated).any(is_of_all);
+        for clause in sentence.split_inclusive(',') {
+            let mut named = under_tag(clause, 9, words);
+            lead = named.lead.or(lead);
+            named.children.retain(|child| name::is_labelled(child) && (is_whole || is_stated(&clause)));
+            match teams.last_mut().filter(|team| team.lead == lead) {
+                Some(team) => team.children.extend(named.children),
+                None => teams.push(Assignment { lead: lead.clone(), form: AssignmentForm::Status, ..named }),
+            }
+        }
+    }
+    teams.retain(|team| !team.children.is_empty());
+    teams
+}

@@ -1,0 +1,56 @@
+//! Agents that a saved chat only speaks of. They join the roster when their lead is rotated out.
+
+use std::sync::Arc;
+
+use super::assignment::lead_name;
+use super::nicknames::{RECENT, Usage};
+use super::rotation::is_current_lead;
+use super::state::{Mentioned, SessionBuilder};
+use crate::model::{AgentRef, Site};
+use crate::protocol::{Review, name};
+use crate::roster::agent::{AgentId, ROOT};
+
+impl SessionBuilder<'_> {
+    pub fn note_mentions(&mut self, who: &AgentRef, review: &Review, site: &Arc<Site>) {
+        if !self.session.runs_protocol || self.session.transcript.is_of_a_host() || site.is_fenced {
+            return;
+        }
+        for team in review.present(&self.settings.protocol) {
+            let lead = team.lead.map(|lead| name::normalise(&lead)).or_else(|| lead_name(who));
+            for name in team.children {
+                let is_noted = self.rotations.mentioned.iter().any(|earlier| earlier.name == name);
+                if !is_noted && name::declared_level(&name) == Some(8) && self.latest(&name).is_none() {
+                    self.rotations.mentioned.truncate(RECENT);
+                    self.rotations.mentioned.push_front(Mentioned {
+                        name,
+                        lead: lead.clone(),
+                        site: site.clone(),
+                    });
+                }
+            }
+        }
+    }
+
+    /// Adds those that may be in the team of the lead that goes.
+    pub fn add_mentioned(&mut self, outgoing: AgentId, written: &str) {
+        // They may be other names for the agents that it was seen to dispatch.
+        let is_own = |id: AgentId| {
+            self.session.agents[id].parent == outgoing && self.session.agents[id].rank.level < 9
+        };
+        if self.survey.has_nicknames && self.recent().any(is_own) {
+            return;
+        }
+        let keys = self.session.agents[outgoing].keys();
+        let is_in_team = |agent: &Mentioned| {
+            let is_named = |lead: &String| *lead == name::normalise(written) || keys.contains(lead);
+            is_current_lead(written) || agent.lead.as_ref().is_none_or(is_named)
+        };
+        let (team, others): (Vec<_>, Vec<_>) = self.rotations.mentioned.drain(..).partition(is_in_team);
+        self.rotations.mentioned = others.into();
+        for Mentioned { name, lead, site } in team.into_iter().rev() {
+            if self.resolve(&name, ROOT, Usage::Other).is_none() {
+                self.add_named(&name, outgoing, lead, &site);
+            }
+        }
+    }
+}

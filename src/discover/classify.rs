@@ -103,6 +103,8 @@ pub fn kind(name: &OsStr, around: Surroundings) -> FileKind {
     let is_text = ends_with_any(name, &[".md", ".txt", ".log"]);
     if ends_with_any(name, &[".jsonl", ".ndjson"]) {
         FileKind::Transcript(if is_expected() { Provenance::Expected } else { Provenance::Speculative })
+    } else if ends_with_any(name, &[".out", ".markdown", ".text"]) && !starts_with(name, "readme") {
+        FileKind::Text
     } else if !(is_text || ends_with_any(name, &[".json"])) || starts_with(name, "readme") {
         FileKind::Other
     } else if is_expected() || (is_text && around.in_logs) {

@@ -123,6 +123,12 @@ fn in_sentence(text: &str, words: &Vocabulary) -> Option<Assignment> {
         // `P7 dispatches nobody` is a rule, and `P7-db dispatches` a deed.
         let is_general = parent.as_deref().is_some_and(|parent| !name::is_labelled(parent));
         let mut children = children_after(&text[verb.clone()], &text[verb.end..clause.end], words);
+        if children.iter().all(|child| !name::is_labelled(child))
+            && forms.counts.occurs_in(&text[verb.start..clause.end])
+        {
+            children =
+                named_next(&text[clause.end..], words).map_or(children, |child| vec![child.to_owned()]);
+        }
         children.retain(|child| !is_general || name::is_labelled(child));
         let child_start = children.first().and_then(|child| text[verb.start..].find(child.as_str()))?;
         let is_handover =
@@ -132,10 +138,24 @@ fn in_sentence(text: &str, words: &Vocabulary) -> Option<Assignment> {
     })
 }
 
+/// The name in `another lead, p9-pay, to …`, which is a clause by itself.
+fn named_next<'a>(rest: &'a str, words: &Vocabulary) -> Option<&'a str> {
+    let clause = &rest[clauses(rest).next()?];
+    let name = mentions(clause, words, &|_| false).into_iter().next()?;
+    let is_alone = words.assignment.namings.covers(&clause[..name.start])
+        && !clause[name.end..].contains(char::is_alphanumeric);
+    is_alone.then(|| &clause[name])
+}
+
 fn children_after(verb: &str, text: &str, words: &Vocabulary) -> Vec<String> {
     let is_object = |word: &Range<usize>| {
         let gap = &text[..word.start];
-        gap.len() <= REACH && !words.assignment.relations.occurs_in(gap) && !is_negated(gap, &words.verdicts)
+        let forms = &words.assignment;
+        // In `一个同级的 p9-pay` the words before 的 describe the child.
+        let is_described =
+            [verb, gap].iter().any(|part| part.contains('个')) && !forms.recipients.occurs_in(gap);
+        let is_related = forms.relations.find_all(gap).any(|it| !(is_described && &gap[it] == "的"));
+        gap.len() <= REACH && !is_related && !is_negated(gap, &words.verdicts)
     };
     let names = mentions(text, words, &|_| false);
     let named = groups(text, &names, words).into_iter().next().filter(|group| is_object(&group[0]));
@@ -143,7 +163,7 @@ fn children_after(verb: &str, text: &str, words: &Vocabulary) -> Vec<String> {
     let is_specific = |word: &Range<usize>| {
         let forms = &words.assignment;
         [verb, &text[..word.end]].iter().any(|part| forms.counts.occurs_in(part))
-            || forms.purposes.at(text[word.end..].trim_start(), 0).is_some()
+            || forms.purposes.at(text[word.end..].trim_start_matches([' ', ')']), 0).is_some()
     };
     let nameless = || {
         let bare = levelled(text, words).into_iter().next();

@@ -52,6 +52,11 @@ impl Tag {
 
 impl<'a> Line<'a> {
     pub fn new(text: &'a str, protocol: &Protocol, is_known: IsKnown<'_>) -> Self {
+        Self::in_log(text, protocol, is_known, false)
+    }
+
+    /// `has_column` once a line of the same text `is_in_column`. A long name leaves only one space after it.
+    pub fn in_log(text: &'a str, protocol: &Protocol, is_known: IsKnown<'_>, has_column: bool) -> Self {
         let mut line = Self {
             text,
             plain: ascii_forms(text),
@@ -62,7 +67,7 @@ impl<'a> Line<'a> {
             heading: 0,
             is_item: false,
         };
-        while let Some(length) = line.next_decoration(protocol.words(), is_known) {
+        while let Some(length) = line.next_decoration(protocol.words(), is_known, has_column) {
             line.body += length;
         }
         line
@@ -80,6 +85,11 @@ impl<'a> Line<'a> {
         self.plain[self.after_label..].trim_start().starts_with(['>', '▎'])
     }
 
+    /// Whether its speaker follows a time, and only spaces follow the speaker.
+    pub fn is_in_column(&self) -> bool {
+        self.stamp.is_some() && self.plain[..self.after_label].trim_end().ends_with(char::is_alphanumeric)
+    }
+
     pub fn is_table_row(&self) -> bool {
         self.rest().starts_with('|')
     }
@@ -88,7 +98,12 @@ impl<'a> Line<'a> {
         self.text.len() - self.text.trim_start().len()
     }
 
-    fn next_decoration(&mut self, words: &Vocabulary, is_known: IsKnown<'_>) -> Option<usize> {
+    fn next_decoration(
+        &mut self,
+        words: &Vocabulary,
+        is_known: IsKnown<'_>,
+        has_column: bool,
+    ) -> Option<usize> {
         let rest = &self.plain[self.body..];
         let first = rest.chars().next()?;
         if first.is_whitespace() || is_ornament(first) {
@@ -119,7 +134,12 @@ impl<'a> Line<'a> {
         }
         let (speaker, length) = speaker::at(
             rest,
-            Place { is_heading: self.heading > 0, is_item: self.is_item, is_stamped: self.stamp.is_some() },
+            Place {
+                is_heading: self.heading > 0,
+                is_item: self.is_item,
+                is_stamped: self.stamp.is_some(),
+                has_column,
+            },
             words,
             is_known,
         )?;

@@ -81,7 +81,12 @@ pub fn succession(text: &str, words: &Vocabulary) -> Option<Succession> {
     let is_sent = |lead: &&Range<usize>| {
         words.rotation.directions.at(text[lead.end..].trim_start_matches([' ', '`', '*']), 0).is_some()
     };
-    let sent = |(_, word): &(_, Range<usize>)| line.object(word).filter(is_sent);
+    let sent = |(_, word): &(_, Range<usize>)| {
+        let is_passive = words.rotation.directions.at(text[word.end..].trim_start(), 0).is_some();
+        line.object(word)
+            .filter(is_sent)
+            .or(line.subject(word).filter(|lead| is_passive && lead.end + 1 < word.start))
+    };
     let transfers = stated(&words.rotation.transfers);
     if let Some(lead) = transfers
         .iter()
@@ -196,11 +201,14 @@ impl<'a> RotationLine<'a> {
         let is_of_a_lead = ends_clause || next.is_some_and(|lead| !is_owner(lead));
         let stands_alone = ends_clause && self.is_filler(clause.start..word.start);
         let first = self.leads.first().filter(|lead| stands_alone && lead.start < word.start);
+        let is_takeover = self.words.rotation.takeovers.has(&self.text[word.clone()]);
         // In `P9-a 由 P9-b 替换` it is the earlier one that goes.
         let replaced =
             |lead: &'s Range<usize>| match self.text[..lead.start].trim_end().ends_with(['由', '被', '用'])
             {
                 true => self.leads.iter().rfind(|earlier| earlier.end < lead.start),
+                // In `P9-b 接替` it is the one that comes.
+                false if is_takeover && !self.text[lead.end..word.start].contains('被') => None,
                 false => Some(lead),
             };
         object.or(self.subject(word).filter(|_| is_of_a_lead).and_then(replaced)).or(first)

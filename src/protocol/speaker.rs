@@ -21,6 +21,8 @@ pub struct Place {
     pub is_heading: bool,
     pub is_item: bool,
     pub is_stamped: bool,
+    /// Earlier lines of the log had their speaker after the time, with no mark after it.
+    pub has_column: bool,
 }
 
 /// The speaker whose label opens the text, and the label's length.
@@ -37,6 +39,14 @@ pub fn at(text: &str, place: Place, words: &Vocabulary, is_known: IsKnown<'_>) -
         // A log may keep its speakers in a column of their own.
         false if place.is_stamped && gap.ends_with("  ") && !after.starts_with([':', '>', '|']) => after,
         false if place.is_stamped && gap.ends_with(' ') && opens_with_tag(after) => after,
+        false
+            if place.is_stamped
+                && place.has_column
+                && gap.ends_with(' ')
+                && !after.starts_with([':', '>', '|']) =>
+        {
+            after
+        }
         false => after_delimiter(after, gap.ends_with(' '), place)?,
     };
     let speaker = if words.speakers.user.has(word) {

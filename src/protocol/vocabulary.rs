@@ -102,6 +102,7 @@ pub struct AssignmentWords {
     pub delays: Words,
     pub counts: Words,
     pub purposes: Words,
+    pub namings: Words,
     pub plans: Words,
     pub departures: Words,
     pub recipients: Words,

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::name_forms::own_names;
 use super::nicknames::{RECENT, Usage};
 use super::state::SessionBuilder;
@@ -70,6 +72,7 @@ impl SessionBuilder<'_> {
                 self.told_dispatch(parent, &who, child, site);
             }
         }
+        let lead_of = leads_by_order(&assignment.children);
         let (leads, children): (Vec<_>, Vec<_>) =
             assignment.children.into_iter().partition(|child| name::declared_level(child) == Some(9));
         if is_written && self.session.agents[parent].rank.level < 9 {
@@ -104,7 +107,7 @@ impl SessionBuilder<'_> {
             .unwrap_or(parent);
         for child in children {
             if self.resolve(&child, ROOT, Usage::Other).is_none() {
-                self.add_named(&child, parent, lead.clone(), site);
+                self.add_named(&child, parent, lead_of.get(&child).or(lead.as_ref()).cloned(), site);
                 self.rotations.note_dispatch_by(parent);
             }
         }
@@ -165,6 +168,18 @@ impl SessionBuilder<'_> {
             announced.push_back(written.clone());
         }
     }
+}
+
+/// By agent: its P9, in a line such as `p9-a 带 p8-x, p9-b 带 p8-y`. Any other order leaves it open who has whom.
+fn leads_by_order(names: &[String]) -> FxHashMap<String, String> {
+    let is_lead = |written: &String| name::declared_level(written) == Some(9);
+    let names: Vec<_> =
+        names.iter().filter(|it| name::is_labelled(it)).map(|it| name::normalise(it)).collect();
+    let teams = || names.chunk_by(|_, next| !is_lead(next));
+    if !teams().all(|team| is_lead(&team[0]) && team.len() > 1) {
+        return FxHashMap::default();
+    }
+    teams().flat_map(|team| team[1..].iter().map(|agent| (agent.clone(), team[0].clone()))).collect()
 }
 
 pub fn is_a_lead(who: &AgentRef) -> bool {

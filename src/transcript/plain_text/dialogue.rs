@@ -41,6 +41,8 @@ pub struct Dialogue<'a> {
     covering: Option<(Voice, usize)>,
     is_thinking: bool,
     has_assistant: bool,
+    /// It is a log that keeps its speakers in a column.
+    has_column: bool,
     /// The lines after a user's label, while no assistant's label has been seen. They are the user's only if one
     /// follows.
     maybe_user: Vec<std::ops::Range<u32>>,
@@ -69,6 +71,7 @@ impl<'a> Dialogue<'a> {
             covering: None,
             is_thinking: false,
             has_assistant: false,
+            has_column: false,
             maybe_user: Vec::new(),
             is_under_user_label: false,
             turn: (AgentRef::Root, None),
@@ -107,7 +110,8 @@ impl<'a> Dialogue<'a> {
     pub fn line(&mut self, number: u32, text: &str) {
         let dispatched = &self.dispatched;
         let is_known = |word: &str| !dispatched.is_empty() && dispatched.contains(&name::normalise(word));
-        let line = Line::new(text, &self.settings.protocol, &is_known);
+        let line = Line::in_log(text, &self.settings.protocol, &is_known, self.has_column);
+        self.has_column |= line.is_in_column();
         let voice = self.voice_of(number, &line);
         let stamp = line.stamp.clone().and_then(|stamp| self.settings.zone.parse(&line.plain[stamp]));
         let time = stamp.or(self.turn.1).filter(|_| !self.scanner.is_in_fence());
@@ -171,6 +175,10 @@ impl<'a> Dialogue<'a> {
         };
         match speaker {
             Some(speaker) => self.take_speaker(speaker, number, line),
+            // In a log, a time opens a new entry, which is not the last speaker's.
+            None if !is_in_fence && self.has_column && line.stamp.is_some() => {
+                (self.held, self.covering) = (None, None)
+            }
             None if !is_in_fence => self.end_heading(line),
             None => {}
         }

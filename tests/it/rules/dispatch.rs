@@ -170,3 +170,22 @@ fn the_stages_of_a_pipeline_are_no_agents() {
         "10:00:00 [REASSIGN] p9 to worker-2\n10:05:00 [TEARDOWN] pixel-p7 powered off",
     ]);
 }
+
+#[test]
+fn a_child_s_name_may_follow_its_description() {
+    holds(&[
+        "p9-shop: I'm spawning another lead, p9-pay, for the rest. ← recursive-dispatch",
+        "p8-cart: 我派一个同级的 p8-tax 做税率。 ← recursive-dispatch",
+        "p8-cart: I spawned a search, p8-tax can use it too.",
+    ]);
+}
+
+#[test]
+fn a_long_name_fills_a_log_s_column_of_speakers() {
+    holds(&[
+        "10:00:00 p8-tax    dispatch_task p7-exchange\n10:01:00 p7-exchange dispatch_task(\"grep\") ← recursive-dispatch",
+        "10:00:00 p8-tax    [P8-COMPLETION]\n10:01:00 p7-exchange Agent(name=\"p8-db\") ← recursive-dispatch",
+        "10:00:00 p8-tax 验收通过 ← missing-release",
+        "10:00 assistant  [P9-验收] p8-tax 通过\n10:01 user thanks\n10:02 [TEARDOWN] p8-tax | reason: done",
+    ]);
+}

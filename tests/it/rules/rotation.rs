@@ -184,3 +184,18 @@ fn a_second_command_that_gives_the_old_work_up_moves_the_lead() {
         &chat("forget the basket, and fix the tax"),
     ]);
 }
+
+#[test]
+fn a_director_s_line_says_whose_team_is_whose() {
+    let chat = |staffing: &str, mark: &str| {
+        let cascade = "[TEARDOWN-CASCADE] p9-shop | descendants: [p8-cart] | reason: p9_rotation";
+        format!("[P10-编制] {staffing}\n{cascade}\n[P10-断事] p9-pay 免职，p9-bank 接替。{mark}")
+    };
+    holds(&[
+        &chat("p9-shop 带 p8-cart；p9-pay 带 p8-card", " ← uncascaded-rotation"),
+        "[P10-编制] p9-shop 带 p8-cart；p9-pay 带 p8-card\n[TEARDOWN-CASCADE] p9-shop | descendants: [p8-cart] | reason: x",
+        "[P10-编制] p9-shop、p9-pay 各带 p8-cart、p8-card\n[TEARDOWN-CASCADE] p9-pay | descendants: [p8-card] | reason: x",
+        "p9-shop: [P9-分配] p8-cart 启动\nP10: p9-shop is moved off the shop. ← uncascaded-rotation",
+        "p9-shop: [P9-分配] p8-cart 启动\nP10: p9-shop moved to the next task.",
+    ]);
+}

@@ -74,6 +74,8 @@ pub enum EventKind {
     /// An acceptance that the format states outright, with no words to interpret.
     Accepted(AgentRef),
     Rejected(AgentRef),
+    /// The speaker sends work back, and does not say whose.
+    Objection,
     /// Words that announce a rotation. They count if the P10 said them, which `is_certain` says is known.
     Rotation {
         outgoing: Option<String>,

@@ -185,7 +185,12 @@ impl<'a> RotationLine<'a> {
         // `Switching projects: I am now the P9 of …`.
         let is_heading = words.start == 0 && self.text[words.end..].starts_with([':', '.', ',']);
         let object = || self.object(&verb).filter(|_| !is_hedged);
-        self.subject(words).or_else(object).or(self.leads.first().filter(|_| is_heading))
+        // `I'm moving off the shop project, to be the P9 of …`.
+        let clause_start = self.text[..words.start].rfind([',', ';', '.', '!']).map_or(0, |at| at + 1);
+        let is_own = self.is_filler(clause_start..words.start)
+            && self.words.rotation.selves.occurs_in(&self.text[clause_start..words.start])
+            && !name::is_labelled(&self.text[self.leads.first()?.clone()]);
+        self.subject(words).or_else(object).or(self.leads.first().filter(|_| is_heading || is_own))
     }
 
     /// The P9 that a word such as "replace" is said of. In `P9-a replaces the cache` there is none.

@@ -2,9 +2,14 @@
 
 use std::ops::Range;
 
+use super::line::ascii_forms;
 use super::name::is_han;
 use super::vocabulary::Verdicts;
 use super::word_list::is_made_of;
+use super::words::Protocol;
+
+/// A verdict comes early in a message.
+const MAX_MESSAGE: usize = 2 << 10;
 
 /// Where a clause holds several verdicts, the variant that is listed later wins.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,6 +42,19 @@ pub fn clauses(text: &str) -> impl Iterator<Item = Range<usize>> {
         start = clause.end;
         Some(clause)
     })
+}
+
+impl Protocol {
+    /// Whether some clause of a message rejects work. It need not say whose.
+    pub fn sends_work_back(&self, message: &str) -> bool {
+        let message = &message[..message.floor_char_boundary(MAX_MESSAGE)];
+        let (text, words) = (ascii_forms(message).to_ascii_lowercase(), &self.words().verdicts);
+        clauses(&text).map(|clause| &text[clause]).any(|clause| {
+            of_clause(clause, words) == Some(Verdict::Rejected)
+                && !words.symptoms.occurs_in(clause)
+                && !words.past.occurs_in(clause)
+        })
+    }
 }
 
 /// The verdict of a statement as a whole. The first clause with a verdict decides, unless a later one overrules it.

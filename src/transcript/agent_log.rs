@@ -18,6 +18,7 @@ use crate::messages::Quoted;
 use crate::model::{
     AgentRef, Anchor, Clue, Dispatch, Event, EventKind, Identity, Settings, Site, UnlinkedAgent,
 };
+use crate::protocol::name;
 
 /// A placeholder for the log's own agent, until it is linked to its dispatch.
 pub const OWN: AgentRef = AgentRef::Id(String::new());
@@ -88,6 +89,8 @@ pub struct AgentLog {
     pub worktree: Option<PathBuf>,
     /// The text of the error, while the phase is `Failed`.
     error: String,
+    /// It has used a level, in a tag or a dispatch. Only then are its plain words worth reading.
+    has_levels: bool,
     budget: Budget,
     repeats: Repeats,
 }
@@ -114,6 +117,7 @@ impl AgentLog {
             tokens: None,
             worktree: None,
             error: String::new(),
+            has_levels: false,
             budget: Budget::default(),
             repeats: Repeats::default(),
         }
@@ -173,6 +177,11 @@ impl AgentLog {
     pub fn add_words(&mut self, text: &str, at: &Origin<'_>, settings: &Settings) {
         let mut extracted = Vec::new();
         extract_markers(text, &self.speaker, at, &settings.protocol, &mut extracted);
+        self.has_levels |= extracted.iter().any(|event| matches!(event.kind, EventKind::Narration(_)));
+        if self.has_levels && extracted.is_empty() && settings.protocol.sends_work_back(text) {
+            let site = self.site(at, "objection", "");
+            self.push(site, EventKind::Objection);
+        }
         self.extend(extracted);
     }
 
@@ -201,6 +210,7 @@ impl AgentLog {
     pub fn dispatch(&mut self, tool: &str, at: &Origin<'_>, dispatch: Dispatch, call: DispatchState) {
         let id = dispatch.call.clone();
         let written = call_text(tool, &dispatch);
+        self.has_levels |= dispatch.briefing.level.is_some() || name::may_hold_level(&written);
         let site = self.site(&Origin { id: Some(&id), ..*at }, &written, &written);
         let event = self.push(site, EventKind::Dispatch(Box::new(dispatch)));
         self.calls.insert(id, DispatchState { event, ..call });

@@ -158,6 +158,8 @@ fn a_p8_whose_verdict_or_release_is_under_way_is_not_unreleased() {
         ("p8-menu 只要补上截图，就可以验收通过。", &[][..]),
         ("让它下场：`[TEARDOWN] p8-menu`，活干完了。", &[]),
         ("先这样。", &[("unreleased-agent", LEAD, 2)]),
+        ("少算了运费，这版得返工。", &[]),
+        ("支付失败时会重试了。", &[("unreleased-agent", LEAD, 2)]),
     ] {
         let start = vec![
             hears(300, "你是 P9，改菜单"),

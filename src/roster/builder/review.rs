@@ -136,6 +136,16 @@ impl SessionBuilder<'_> {
         unknown.into_iter().collect()
     }
 
+    /// The words may be about something else, so they only leave the verdict open.
+    pub fn objection(&mut self, speaker: AgentId) {
+        let Some(&id) = self.returned_last.get(&speaker) else { return };
+        let agent = &mut self.session.agents[id];
+        if agent.steps.last().is_some_and(|step| step.kind == StepKind::Returned) {
+            agent.is_deferred = true;
+            self.changed.push(id);
+        }
+    }
+
     pub fn add_alias(&mut self, agent: AgentId, written: &str) {
         let (aliases, alias) = (&mut self.session.agents[agent].aliases, name::normalise(written));
         if name::is_labelled(written) && !aliases.contains(&alias) {

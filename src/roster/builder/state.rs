@@ -216,6 +216,7 @@ impl SessionBuilder<'_> {
             EventKind::Rejected(who) => self.about(&who, speaker, &site, |builder, agent, site| {
                 builder.step(agent, StepKind::Rejected, site);
             }),
+            EventKind::Objection => self.objection(speaker),
             EventKind::Clue(clue) => match clue.subject().cloned() {
                 Some(who) => self.about(&who, speaker, &site, |builder, agent, site| {
                     if let Clue::Told { report, .. } = &*clue {

@@ -42,7 +42,12 @@ impl<'a> ChatMessage<'a> {
             content: inner.unwrap_or(record).first_of(["content", "text", "message", "parts"]),
             calls: either(|json| json.first_of(["tool_calls", "function_call"])),
         };
-        let [kind, session, answered] = record.get_many(["type", "sessionId", "tool_call_id"]);
+        let [kind, session, answered, from, value] =
+            record.get_many(["type", "sessionId", "tool_call_id", "from", "value"]);
+        // ShareGPT's form. Beside any other key, `value` is a setting or a measurement.
+        if from.is_string() && value.is_string() {
+            message.content = message.content.or(value);
+        }
         if !message.role.is_string() {
             // With a type and a session, it is a host's bookkeeping record.
             if !message.speaker.is_string() || (kind.exists() && session.exists()) {

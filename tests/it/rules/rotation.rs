@@ -182,6 +182,10 @@ fn a_second_command_that_gives_the_old_work_up_moves_the_lead() {
         &chat("forget the shop, you're leading the blog now ← uncascaded-rotation"),
         &chat("商城先停，改带博客 ← uncascaded-rotation"),
         &chat("forget the basket, and fix the tax"),
+        &chat(
+            "blog next\nAssistant: I'm moving off the shop project, as P9 of the blog. ← uncascaded-rotation",
+        ),
+        &chat("blog next\nAssistant: 本 P9 从商城项目切换到博客。 ← uncascaded-rotation"),
     ]);
 }
 

@@ -67,7 +67,7 @@ pub fn told(text: &str, words: &Vocabulary) -> Vec<Assignment> {
 }
 
 pub fn stated(text: &str, words: &Vocabulary) -> Option<Assignment> {
-    in_call(text, words).or_else(|| in_sentence(text, words))
+    in_call(text, words).or_else(|| in_sentence(text, words)).filter(|_| !dispatch::has_failed(text, words))
 }
 
 /// `Agent(subagent_type="senior-engineer-p7", name="p7-tax")`. `Task(id=3)` is a line of any scheduler's log.
@@ -129,6 +129,10 @@ fn in_sentence(text: &str, words: &Vocabulary) -> Option<Assignment> {
             children =
                 named_next(&text[clause.end..], words).map_or(children, |child| vec![child.to_owned()]);
         }
+        // Software spawns agents too, so one with no level counts only as the deed of an agent of ours.
+        let is_own =
+            parent.is_some() || forms.fillers.covers(before) || words.rotation.selves.occurs_in(before);
+        children.retain(|child| is_own || name::declared_level(child).is_some());
         children.retain(|child| !is_general || name::is_labelled(child));
         let child_start = children.first().and_then(|child| text[verb.start..].find(child.as_str()))?;
         let is_handover =
@@ -162,7 +166,9 @@ fn children_after(verb: &str, text: &str, words: &Vocabulary) -> Vec<String> {
     // `派 P8` and `spawning agents` are what a rule is about. A deed has a count or a purpose.
     let is_specific = |word: &Range<usize>| {
         let forms = &words.assignment;
-        [verb, &text[..word.end]].iter().any(|part| forms.counts.occurs_in(part))
+        // In `a notice to the agent` the count is of something else.
+        let start = forms.recipients.find_all(&text[..word.start]).last().map_or(0, |it| it.end);
+        [verb, &text[start..word.end]].iter().any(|part| forms.counts.occurs_in(part))
             || forms.purposes.at(text[word.end..].trim_start_matches([' ', ')']), 0).is_some()
     };
     let nameless = || {

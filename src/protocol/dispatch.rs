@@ -21,13 +21,22 @@ pub fn in_line(text: &str, words: &Vocabulary) -> Option<WrittenDispatch> {
     };
     if let Some(length) = after_tool(text) {
         let dispatch = after_verb(text[length..].trim_start_matches(['`', '*']), false);
-        return dispatch.filter(|dispatch| !words.dispatch_failures.has(&dispatch.child));
+        return dispatch
+            .filter(|dispatch| !words.dispatch_failures.has(&dispatch.child) && !has_failed(text, words));
     }
     let (parent, rest) = take_name(text).filter(|(parent, _)| name::declared_level(parent).is_some())?;
     let verb = after_tool(rest).or_else(|| words.dispatch_verbs.at(rest, 0))?;
     let dispatch = after_verb(&rest[verb..], false)
         .filter(|dispatch| name::is_labelled(&dispatch.child) || after_tool(rest).is_some())?;
     Some(WrittenDispatch { parent: dispatch.parent.or_else(|| Some(parent.to_owned())), ..dispatch })
+}
+
+/// Whether the line goes on to say that the call failed, as in `dispatch_task(p8-a) -> error`.
+pub fn has_failed(text: &str, words: &Vocabulary) -> bool {
+    let result = text
+        .rsplit_once(')')
+        .map_or("", |(_, after)| after.trim_start_matches([' ', '-', '=', '>', '→', ':']));
+    words.dispatch_failures.at(&result.to_ascii_lowercase(), 0).is_some()
 }
 
 /// Reads what follows `dispatch_task`, or the `[DISPATCH]` tag.

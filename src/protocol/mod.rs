@@ -44,4 +44,5 @@ pub use self::ruling::{Decision, Ruling, Subject};
 pub use self::scanner::{MAX_GAP, Scanner};
 pub use self::signal::{Signal, SignalKind};
 pub use self::speaker::Speaker;
+pub use self::team::Presence;
 pub use self::words::Protocol;

@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use super::assignment::Assignment;
 use super::mention::{extent, groups, mentions};
 use super::name::{self, Level};
 use super::ruling::{Decision, Row, Ruling, Subject};
 use super::speaker::IsKnown;
+use super::team::{self, Presence};
+use super::untagged;
 use super::verdict::{Verdict, clauses, of_clause, of_statement};
 use super::vocabulary::Vocabulary;
 use super::words::Protocol;
-use super::{team, untagged};
 
 #[derive(Debug, Clone)]
 pub struct Review {
@@ -50,9 +50,8 @@ impl Review {
         }
     }
 
-    /// The agents that it speaks of as being there.
-    pub fn present(&self, protocol: &Protocol) -> impl Iterator<Item = Assignment> {
-        self.rows.iter().flat_map(|row| team::present(&row.words, protocol.words()))
+    pub fn presence(&self, protocol: &Protocol) -> impl Iterator<Item = Presence> {
+        self.rows.iter().map(|row| team::presence(&row.words, protocol.words()))
     }
 
     pub fn is_in_plain_words(&self) -> bool {
@@ -192,6 +191,15 @@ impl ParsedRow {
         // An agent that is called `ok` must not hide the verdict.
         let mut names = mentions(&text, words, is_known);
         names.retain(|name| !words.verdicts.accepted.has(&text[name.clone()]));
+        // In `p9-shop: p8-cart 通过` the first name is who says so.
+        if let [first, second, ..] = &names[..]
+            && !has_words(&text[..first.start])
+            && name::declared_level(&text[first.clone()]) == Some(9)
+            && name::declared_level(&text[second.clone()]).is_some_and(|level| level < 9)
+        {
+            let speaker = names.remove(0);
+            text.replace_range(speaker.clone(), &" ".repeat(speaker.len()));
+        }
         let is_excepted = |group: &Group<'_>| {
             words.verdicts.exceptions.ends(text[..group[0].start].trim_end_matches([' ', '*', '`']))
         };

@@ -10,7 +10,7 @@ use super::opening::{self, Opening, row_of, sender};
 use super::quotation::Quotation;
 use super::review::{Form, Review, conclusion_in};
 use super::ruling::Row;
-use super::signal::{self, Signal, SignalKind};
+use super::signal::{Signal, SignalKind};
 use super::vocabulary::Vocabulary;
 use super::words::Protocol;
 use super::{assignment, dispatch, name, team};
@@ -266,10 +266,9 @@ impl<'p, C: Clone> Scanner<'p, C> {
                 is_row
             }
             _ if has_signals => false,
-            Marker::Signal(signal)
-                if signal::continues(line.rest()) && open.lines_since <= MAX_FIELD_LINES =>
-            {
-                open.fields = format!("{} | {}", open.fields, line.rest());
+            Marker::Signal(signal) if open.lines_since <= MAX_FIELD_LINES => {
+                let Some(more) = signal.continuation(&open.fields, line) else { return false };
+                open.fields.push_str(&more);
                 *signal = Signal::parse(signal.kind, &open.fields);
                 true
             }

@@ -1,6 +1,6 @@
 //! `[TEARDOWN]`, `[REASSIGN]` and `[TEARDOWN-CASCADE]`.
 
-use super::line::Tag;
+use super::line::{Line, Tag};
 use super::name;
 use super::vocabulary::Vocabulary;
 use crate::messages::SignalFault;
@@ -102,11 +102,22 @@ impl Signal {
             faults,
         }
     }
-}
 
-/// Whether a line goes on with the fields of the signal above it.
-pub fn continues(rest: &str) -> bool {
-    key_at(rest.trim_start_matches(['|', ' ', '*']), 0).is_some()
+    /// What a line adds to the signal above it, whose `fields` so far are given.
+    pub fn continuation(&self, fields: &str, line: &Line<'_>) -> Option<String> {
+        // `p8-a | reason: done` looks like a speaker in a log, so its label is taken too.
+        let whole = line.plain.trim_start_matches([' ', '-', '*', '>', '▎']).trim_end();
+        let opens_with_name = name::opening_name(whole).is_some() && whole.contains('|');
+        let last = split_fields(fields).1.pop();
+        let (separator, text) = match last {
+            None if self.targets.is_empty() && opens_with_name => (" ", whole),
+            _ if key_at(line.rest().trim_start_matches(['|', ' ', '*']), 0).is_some() => (" | ", line.rest()),
+            Some(("descendants", names)) if line.is_item && !names.contains(']') => (", ", line.rest()),
+            Some((_, "")) if line.indent() > 0 && line.speaker.is_none() => (" ", whole),
+            _ => return None,
+        };
+        Some([separator, text].concat())
+    }
 }
 
 /// The key at `at`, and where its value starts.

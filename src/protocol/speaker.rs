@@ -53,6 +53,9 @@ pub fn at(text: &str, place: Place, words: &Vocabulary, is_known: IsKnown<'_>) -
         Speaker::User
     } else if let Some(role) = role.filter(|_| name::declared_level(word).is_none() && !is_known(word)) {
         Speaker::Agent(role.to_owned())
+    } else if word == "agent" && name::opening_name(after.trim()) == Some(after.trim()) {
+        // A signal's field.
+        return None;
     } else if words.speakers.assistant.has(word) && !is_known(word) {
         Speaker::Assistant
     } else if (is_bracketed && is_tag(word, after, words) && !is_known(word))

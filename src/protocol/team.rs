@@ -3,9 +3,9 @@
 use super::assignment::{Assignment, AssignmentForm, is_denied, is_example, under_tag};
 use super::line::ascii_forms;
 use super::mention::mentions;
-use super::name;
 use super::vocabulary::Vocabulary;
 use super::words::Protocol;
+use super::{dispatch, name};
 
 impl Protocol {
     pub fn tells_of_team_at_work(&self, report: &str) -> bool {
@@ -24,13 +24,29 @@ pub fn at_work(text: &str, words: &Vocabulary) -> Vec<Assignment> {
     })
 }
 
-/// Every agent that a line speaks of as being there, whatever it says of it.
-pub fn present(text: &str, words: &Vocabulary) -> Vec<Assignment> {
-    let Vocabulary { assignment, tags, .. } = words;
-    if assignment.departures.occurs_in(text) || tags.teardown.occurs_in(text) {
-        return Vec::new();
+/// What a line shows of a team, whatever else it says.
+#[derive(Debug)]
+pub enum Presence {
+    /// It speaks of these agents as being there.
+    Present(Vec<Assignment>),
+    /// There is no team, or these agents are only planned or have gone.
+    Absent(Vec<String>),
+}
+
+pub fn presence(text: &str, words: &Vocabulary) -> Presence {
+    let Vocabulary { assignment, rotation, tags, .. } = words;
+    let is_absent =
+        [&assignment.plans, &assignment.departures, &tags.teardown].iter().any(|it| it.occurs_in(text))
+            || dispatch::has_failed(text, words);
+    let named = mentions(text, words, &|_| false).into_iter().map(|word| text[word].to_owned());
+    let owners: Vec<_> = named.filter(|written| name::declared_level(written) == Some(8)).collect();
+    let is_real =
+        |clause: &str| assignment.hedges.find_all(clause).all(|it| assignment.passives.has(&clause[it]));
+    match owners.is_empty() {
+        true if rotation.teamless.occurs_in(text) => Presence::Absent(owners),
+        false if is_absent => Presence::Absent(owners),
+        _ => Presence::Present(by_lead(text, words, is_real)),
     }
-    by_lead(text, words, |clause| !assignment.hedges.occurs_in(clause) && !assignment.plans.occurs_in(text))
 }
 
 /// The agents of the clauses that pass a test, each under the P9 that was named last.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::line::ascii_forms;
 use super::name::is_han;
-use super::vocabulary::Verdicts;
+use super::vocabulary::{Verdicts, Vocabulary};
 use super::word_list::is_made_of;
 use super::words::Protocol;
 
@@ -48,9 +48,16 @@ impl Protocol {
     /// Whether some clause of a message rejects work. It need not say whose.
     pub fn sends_work_back(&self, message: &str) -> bool {
         let message = &message[..message.floor_char_boundary(MAX_MESSAGE)];
-        let (text, words) = (ascii_forms(message).to_ascii_lowercase(), &self.words().verdicts);
+        let text = ascii_forms(message).to_ascii_lowercase();
+        let Vocabulary { verdicts: words, untagged, .. } = self.words();
+        // `这份我不认` and `not taking this` refuse, whatever their verb.
+        let is_refusal = |clause: &str| {
+            untagged.denials.occurs_in(clause)
+                && words.pronouns.occurs_in(clause)
+                && !untagged.harmless.occurs_in(clause)
+        };
         clauses(&text).map(|clause| &text[clause]).any(|clause| {
-            of_clause(clause, words) == Some(Verdict::Rejected)
+            (of_clause(clause, words) == Some(Verdict::Rejected) || is_refusal(clause))
                 && !words.symptoms.occurs_in(clause)
                 && !words.past.occurs_in(clause)
         })

@@ -171,6 +171,17 @@ impl Agent {
         last.is_some_and(|step| step.kind == StepKind::Returned)
     }
 
+    /// It came back and was reassigned, and the new task was never sent to it.
+    pub fn is_kept_idle(&self) -> bool {
+        let mut steps = self.steps.iter().rev();
+        let is_quiet =
+            |step: &Step| step.kind == StepKind::Reassigned && self.last_activity <= step.site.time;
+        let is_of_work = |step: &&Step| !matches!(step.kind, StepKind::Accepted | StepKind::Reassigned);
+        steps.next().is_some_and(is_quiet)
+            && steps.find(is_of_work).is_some_and(|step| step.kind == StepKind::Returned)
+            && !self.in_flight
+    }
+
     /// Its latest step is an acceptance that nothing has answered.
     pub fn is_owed_a_signal(&self) -> bool {
         self.steps.last().is_some_and(|step| step.owes_signal) && !self.is_torn_down()

@@ -15,7 +15,9 @@ pub fn check(context: &Context<'_>) -> Vec<RuleFinding> {
             Evidence::Partial => has_ended || session.went_on_without(agent, context.settings.ttl),
             Evidence::Full => true,
         };
-        if agent.state != AgentState::Running || !is_shown || !tracked.is_lost() {
+        // Only a host's own records show that a task was not sent.
+        let has_no_work = agent.is_kept_idle() && session.transcript.is_of_a_host();
+        if agent.state != AgentState::Running || !is_shown || has_no_work || !tracked.is_lost() {
             return None;
         }
         let message = match tracked.activity.latest {

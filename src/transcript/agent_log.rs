@@ -178,7 +178,9 @@ impl AgentLog {
         let mut extracted = Vec::new();
         extract_markers(text, &self.speaker, at, &settings.protocol, &mut extracted);
         self.has_levels |= extracted.iter().any(|event| matches!(event.kind, EventKind::Narration(_)));
-        if self.has_levels && extracted.is_empty() && settings.protocol.sends_work_back(text) {
+        // Under a tag, or beside a signal, a verdict says whose it is.
+        let is_plain = |event: &Event| matches!(&event.kind, EventKind::Review(it) if it.is_in_plain_words());
+        if self.has_levels && extracted.iter().all(is_plain) && settings.protocol.sends_work_back(text) {
             let site = self.site(at, "objection", "");
             self.push(site, EventKind::Objection);
         }

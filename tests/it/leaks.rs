@@ -159,6 +159,8 @@ fn a_p8_whose_verdict_or_release_is_under_way_is_not_unreleased() {
         ("让它下场：`[TEARDOWN] p8-menu`，活干完了。", &[]),
         ("先这样。", &[("unreleased-agent", LEAD, 2)]),
         ("少算了运费，这版得返工。", &[]),
+        ("p8-menu left the prices out. I can't take this.", &[]),
+        ("p8-menu 的菜单我没发现问题。", &[("unreleased-agent", LEAD, 2)]),
         ("支付失败时会重试了。", &[("unreleased-agent", LEAD, 2)]),
     ] {
         let start = vec![
@@ -168,4 +170,39 @@ fn a_p8_whose_verdict_or_release_is_under_way_is_not_unreleased() {
         ];
         lead(&[start, vec![says(289, words)]]).check(&[]).finds(expected);
     }
+}
+
+#[test]
+fn a_reassigned_agent_is_abandoned_only_if_it_was_sent_its_task() {
+    let reassigned = vec![
+        dispatches(299, "c", "p8-menu 菜单"),
+        completed(290, "c", "a1"),
+        says(289, "[REASSIGN] p8-menu | next_task: prices"),
+        says(5, "Next."),
+    ];
+    let first_task = [hears(299, "Do c."), says(291, "Done.")];
+    let project = lead(&[reassigned]);
+    project.file(OWN, own("a1", &first_task)).check(&[]).finds(&[]);
+    let both_tasks = [&first_task[..], &[hears(288, "Now the prices.")]].concat();
+    project.file(OWN, own("a1", &both_tasks)).check(&["--ceiling", "1h"]).finds(&[(
+        "abandoned-agent",
+        LEAD,
+        1,
+    )]);
+}
+
+#[test]
+fn a_lead_whose_own_records_show_no_team_needs_no_cascade() {
+    let project = lead(&[vec![
+        dispatches(299, "c", "p9-shop 商城"),
+        completed(290, "c", "a1"),
+        says(289, "[TEARDOWN] p9-shop | reason: p9_rotation"),
+    ]]);
+    let own_words = |words: &str| own("a1", &[hears(299, "Do c."), says(291, words)]);
+    project.file(OWN, own_words("还在调研。")).check(&[]).finds(&[]);
+    project.file(OWN, own_words("[P9-分配] p8-cart 启动。")).check(&[]).finds(&[(
+        "uncascaded-rotation",
+        LEAD,
+        3,
+    )]);
 }

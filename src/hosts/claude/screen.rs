@@ -44,6 +44,8 @@ enum Block {
     #[default]
     Other,
     Words,
+    /// The list that answers the plugin's status command. It has no bullet, and its rows are not wrapped.
+    Team,
     /// Under a dispatch, where its result is drawn.
     Dispatch(AgentRef),
     /// Under `2 background agents launched`, where each is a branch.
@@ -76,9 +78,9 @@ impl TextLayout for Screen {
         } else if let Some(prompt) = text.strip_prefix(['❯', '>']) {
             dialogue.start_turn(None);
             dialogue.prompt(number, prompt, None);
-            // The list that answers this command has no bullet.
-            self.block = if prompt.trim() == "/pua:team-status" { Block::Words } else { Block::Other };
-            return;
+            self.block = if prompt.trim() == "/pua:team-status" { Block::Team } else { Block::Other };
+        } else if matches!(self.block, Block::Team) {
+            dialogue.line(number, text);
         } else if is_loose_narration(text, &dialogue.settings().protocol) {
             self.block = Block::Words;
         } else if text.starts_with(['✻', '∴', '✽', '╭']) {

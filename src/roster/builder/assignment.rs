@@ -33,7 +33,9 @@ impl SessionBuilder<'_> {
     /// Where a P9's own records are missing, its report is all that shows its team.
     pub fn report(&mut self, agent: AgentId, report: &str) {
         let is_lead = self.session.runs_protocol && self.session.agents[agent].rank.level == 9;
-        self.has_team |= is_lead && self.settings.protocol.tells_of_team_at_work(report);
+        if is_lead && self.settings.protocol.tells_of_team_at_work(report) {
+            (self.has_team, self.has_unrecorded_team) = (true, true);
+        }
     }
 
     /// An agent's own `from:`.
@@ -53,7 +55,7 @@ impl SessionBuilder<'_> {
         let is_all_we_have =
             is_written && !self.survey.has_nicknames && self.session.agents[speaker].rank.level >= 9;
         if assignment.form == AssignmentForm::Status && !is_all_we_have {
-            self.has_team = true;
+            (self.has_team, self.has_unrecorded_team) = (true, true);
             return;
         }
         let (parent, who) = match assignment.parent.map(AgentRef::Named) {

@@ -7,7 +7,7 @@ use super::nicknames::{RECENT, Usage};
 use super::rotation::is_current_lead;
 use super::state::{Mentioned, SessionBuilder};
 use crate::model::{AgentRef, Site};
-use crate::protocol::{Review, name};
+use crate::protocol::{Presence, Review, name};
 use crate::roster::agent::{AgentId, ROOT};
 
 impl SessionBuilder<'_> {
@@ -15,18 +15,38 @@ impl SessionBuilder<'_> {
         if !self.session.runs_protocol || self.session.transcript.is_of_a_host() || site.is_fenced {
             return;
         }
-        for team in review.present(&self.settings.protocol) {
-            let lead = team.lead.map(|lead| name::normalise(&lead)).or_else(|| lead_name(who));
-            for name in team.children {
-                let is_noted = self.rotations.mentioned.iter().any(|earlier| earlier.name == name);
-                if !is_noted && name::declared_level(&name) == Some(8) && self.latest(&name).is_none() {
-                    self.rotations.mentioned.truncate(RECENT);
-                    self.rotations.mentioned.push_front(Mentioned {
-                        name,
-                        lead: lead.clone(),
-                        site: site.clone(),
-                    });
+        for presence in review.presence(&self.settings.protocol) {
+            match presence {
+                Presence::Absent(names) => {
+                    self.rotations.has_no_team = true;
+                    self.rotations.mentioned.retain(|agent| !names.contains(&agent.name));
                 }
+                Presence::Present(teams) => {
+                    for team in teams {
+                        let lead = team.lead.map(|lead| name::normalise(&lead)).or_else(|| lead_name(who));
+                        team.children.into_iter().for_each(|name| self.note_mention(name, &lead, site));
+                    }
+                }
+            }
+        }
+    }
+
+    fn note_mention(&mut self, name: String, lead: &Option<String>, site: &Arc<Site>) {
+        if name::declared_level(&name) != Some(8) || self.latest(&name).is_some() {
+            return;
+        }
+        let mentioned = &mut self.rotations.mentioned;
+        match mentioned.iter_mut().find(|earlier| earlier.name == name) {
+            Some(earlier) if earlier.lead.is_none() => earlier.lead.clone_from(lead),
+            Some(earlier) => earlier.is_shared |= lead.is_some() && earlier.lead != *lead,
+            None => {
+                mentioned.truncate(RECENT);
+                mentioned.push_front(Mentioned {
+                    name,
+                    lead: lead.clone(),
+                    is_shared: false,
+                    site: site.clone(),
+                });
             }
         }
     }
@@ -43,11 +63,11 @@ impl SessionBuilder<'_> {
         let keys = self.session.agents[outgoing].keys();
         let is_in_team = |agent: &Mentioned| {
             let is_named = |lead: &String| *lead == name::normalise(written) || keys.contains(lead);
-            is_current_lead(written) || agent.lead.as_ref().is_none_or(is_named)
+            !agent.is_shared && (is_current_lead(written) || agent.lead.as_ref().is_none_or(is_named))
         };
         let (team, others): (Vec<_>, Vec<_>) = self.rotations.mentioned.drain(..).partition(is_in_team);
         self.rotations.mentioned = others.into();
-        for Mentioned { name, lead, site } in team.into_iter().rev() {
+        for Mentioned { name, lead, site, .. } in team.into_iter().rev() {
             if self.resolve(&name, ROOT, Usage::Other).is_none() {
                 self.add_named(&name, outgoing, lead, &site);
             }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::assignment::is_a_lead;
 use super::nicknames::Usage;
 use super::state::SessionBuilder;
-use crate::model::{AgentRef, AgentState, Site, StepKind};
+use crate::model::{AgentRef, AgentState, Evidence, Site, StepKind};
 use crate::protocol::{Signal, SignalKind, Succession, name};
 use crate::roster::agent::{AgentId, ROOT};
 use crate::roster::session::Rotation;
@@ -68,7 +68,12 @@ impl SessionBuilder<'_> {
         // A conversation that shows a lead from its appointment on would show its team too.
         let is_seen_whole =
             !self.survey.is_excerpt && self.rotations.appointed.contains(&name::normalise(written));
-        let is_announced = is_announced && !self.rotations.is_teamless && (self.has_team || !is_seen_whole);
+        // So would the lead's own records.
+        let is_recorded = self.session.agents[outgoing].dispatch.evidence == Evidence::Full
+            && !self.has_unrecorded_team
+            && self.announced.get(&outgoing).is_none_or(|names| names.is_empty());
+        let is_announced =
+            is_announced && !is_recorded && !self.rotations.is_teamless && (self.has_team || !is_seen_whole);
         // The root may speak for several leads.
         let is_same_lead = |open: &&usize| {
             let earlier = &self.session.rotations[**open].name;
@@ -279,6 +284,9 @@ impl SessionBuilder<'_> {
             .session
             .known_agents()
             .any(|(_, agent)| agent.parent == ROOT && !(agent.rank.is_labelled && agent.rank.level >= 9));
+        // The agents that were spoken of are gone, were never there, or are another lead's.
+        let is_accounted_for =
+            !self.has_team && (self.rotations.has_no_team || !self.rotations.mentioned.is_empty());
         for rotation in &mut self.session.rotations {
             // Once some of them are released, the rest may be the other lead's.
             let is_released = |id: &AgentId| agents[*id].state == AgentState::Released;
@@ -287,8 +295,9 @@ impl SessionBuilder<'_> {
             rotation
                 .survivors
                 .retain(|id| !is_released(id) && !agents[*id].is_hibernating && !unattributed.contains(id));
-            rotation.shows_team =
-                root_has_team || (rotation.outgoing != ROOT && parents.contains(&rotation.outgoing));
+            rotation.shows_team = root_has_team
+                || is_accounted_for
+                || (rotation.outgoing != ROOT && parents.contains(&rotation.outgoing));
         }
     }
 }

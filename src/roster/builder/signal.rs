@@ -22,9 +22,14 @@ impl SessionBuilder<'_> {
             return;
         }
         self.count_marker(site);
-        if let (Some(target), false) =
-            (targets.iter().find(|target| self.is_named(target)), signal.faults.is_empty() || site.is_fenced)
-        {
+        // A lead that tells of a teardown again need not give its reason again.
+        let is_retold = signal.kind == SignalKind::Teardown
+            && !signal.faults.is_empty()
+            && targets
+                .iter()
+                .all(|target| self.latest(target).is_some_and(|id| self.is_torn_down_in_full(id)));
+        let is_sound = signal.faults.is_empty() || site.is_fenced || is_retold;
+        if let Some(target) = targets.iter().find(|target| !is_sound && self.is_named(target)) {
             let (site, signal, target) = (site.clone(), Box::new(signal.clone()), target.clone());
             self.session.incidents.push(Incident::Malformed { site, signal, target });
         }
@@ -53,6 +58,10 @@ impl SessionBuilder<'_> {
             _ => None,
         };
         signal.targets.iter().filter_map(ours).collect()
+    }
+
+    fn is_torn_down_in_full(&self, id: AgentId) -> bool {
+        self.session.agents[id].released_by().is_some_and(|step| step.reason.is_some())
     }
 
     fn is_named(&self, target: &str) -> bool {

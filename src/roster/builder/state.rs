@@ -36,6 +36,8 @@ pub struct SessionBuilder<'a> {
     pub traced: FxHashSet<String>,
     /// A line has shown that the lead has agents, with names or without.
     pub has_team: bool,
+    /// A line or a lead's report has said that agents are at work, whose dispatches the session may not hold.
+    pub has_unrecorded_team: bool,
     /// By speaker: the reviews that gave no verdict, each with how many steps its agent had then.
     pub unclear: FxHashMap<AgentId, Vec<(AgentId, usize, Arc<Site>)>>,
     pub rotations: Rotations,
@@ -99,6 +101,7 @@ impl Session {
             announced: FxHashMap::default(),
             traced: FxHashSet::default(),
             has_team: false,
+            has_unrecorded_team: false,
             unclear: FxHashMap::default(),
             rotations: Rotations::default(),
             not_torn_down: BTreeSet::new(),
@@ -320,6 +323,8 @@ pub struct Rotations {
     pub gone: FxHashSet<String>,
     /// The latest change of lead said that there is no team, and nobody has been dispatched since.
     pub is_teamless: bool,
+    /// Some line, before a rotation or after it, says that a team was only planned or has gone.
+    pub has_no_team: bool,
     /// The latest agents that were spoken of and are not known otherwise.
     pub mentioned: VecDeque<Mentioned>,
     pub last_command: Option<(String, Option<String>)>,
@@ -330,6 +335,8 @@ pub struct Mentioned {
     pub name: String,
     /// The P9 that it was named with, normalised.
     pub lead: Option<String>,
+    /// It was named with another P9 too, so it is not known whose it is.
+    pub is_shared: bool,
     pub site: Arc<Site>,
 }
 

@@ -208,3 +208,11 @@ fn in_a_log_a_name_before_a_tag_is_its_speaker() {
         "10:00:01 INFO p8-cart [P9-验收] p7-tax accepted",
     ]);
 }
+
+#[test]
+fn a_lead_may_put_its_own_name_after_its_tag() {
+    holds(&[
+        "[P9-验收] p9-shop: p8-cart 通过\n[TEARDOWN] p8-cart | reason: done",
+        "[P9-验收] p9-shop: p8-cart 通过 ← missing-release",
+    ]);
+}

@@ -189,3 +189,13 @@ fn a_long_name_fills_a_log_s_column_of_speakers() {
         "10:00 assistant  [P9-验收] p8-tax 通过\n10:01 user thanks\n10:02 [TEARDOWN] p8-tax | reason: done",
     ]);
 }
+
+#[test]
+fn what_a_p7_s_software_spawns_is_no_dispatch() {
+    holds(&[
+        "p7-bot: [P7-方案] Its planner spawns a search agent for each question.",
+        "p7-bot: [P7-方案] I'll dispatch a notice to the senior agent.",
+        "p7-bot: [P7-方案] 开局一次 spawn 200 个 agent，首帧很卡。",
+        "p7-bot: [P7-方案] 用例太多，所以再派一个 agent。 ← recursive-dispatch",
+    ]);
+}

@@ -169,6 +169,8 @@ fn an_agent_that_is_only_spoken_of_is_in_the_team() {
         &chat("p8-cart is halfway through the basket.", " ← uncascaded-rotation"),
         &chat("p9-pay 手下的 p8-card 卡在绑卡页。", ""),
         &chat("p9-shop 的 p8-cart 昨天已经释放。", ""),
+        &chat("p9-shop cites p8-card a lot.\np8-card was dispatched by p9-pay.", ""),
+        &chat("p8-cart did the basket.\np8-cart was released on Monday.", ""),
         &chat("p9-shop has only drafted a task for p8-cart.", ""),
     ]);
 }
@@ -201,5 +203,27 @@ fn a_director_s_line_says_whose_team_is_whose() {
         "[P10-编制] p9-shop、p9-pay 各带 p8-cart、p8-card\n[TEARDOWN-CASCADE] p9-pay | descendants: [p8-card] | reason: x",
         "p9-shop: [P9-分配] p8-cart 启动\nP10: p9-shop is moved off the shop. ← uncascaded-rotation",
         "p9-shop: [P9-分配] p8-cart 启动\nP10: p9-shop moved to the next task.",
+    ]);
+}
+
+#[test]
+fn a_team_that_was_never_started_needs_no_cascade() {
+    let rotation = "[TEARDOWN] p9-shop | reason: p9_rotation";
+    holds(&[
+        &format!("p9-shop is slow.\n{rotation} ← uncascaded-rotation"),
+        &format!("p9-shop has only planned p8-cart.\n{rotation}"),
+        &format!("{rotation}\np9-shop 还没派人。"),
+        &format!(
+            "p9-shop: 准备派发 p8-cart\np9-shop: dispatch_task(p8-cart) -> 错误：超长\n{rotation}\np9-shop 没有下属。"
+        ),
+    ]);
+}
+
+#[test]
+fn a_cascade_s_descendants_may_be_a_list() {
+    let cascade = "[P9-分配] p8-cart、p8-tax 启动\n[TEARDOWN-CASCADE] p9-current";
+    holds(&[
+        &format!("{cascade}\n  descendants:\n    - p8-cart\n    - p8-tax\n  reason: p9_rotation"),
+        &format!("{cascade} | reason: x | descendants: [p8-cart] ← uncascaded-rotation\n- p8-tax"),
     ]);
 }

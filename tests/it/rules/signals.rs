@@ -96,3 +96,20 @@ fn keys_may_be_in_chinese() {
         "[P9-验收] P8-cart 通过\n【TEARDOWN】p8-cart｜备注：任务完成 ← malformed-signal",
     ]);
 }
+
+#[test]
+fn a_signal_s_target_may_be_on_the_next_line() {
+    holds(&[
+        "[P9-验收] p8-cart 通过\n[TEARDOWN]\n  agent: p8-cart\n  reason: done",
+        "[P9-验收] p8-cart 通过\n  [TEARDOWN]\n  p8-cart | reason:\n  all_tasks_completed |\n  release_resources: true",
+        "[P9-验收] p8-cart 通过 ← missing-release\n[TEARDOWN]\np8-cart is next week's concern",
+    ]);
+}
+
+#[test]
+fn a_teardown_that_is_told_again_needs_no_reason() {
+    holds(&[
+        "[TEARDOWN] p8-cart | reason: done\n已发出：[TEARDOWN] p8-cart。",
+        "[TEARDOWN] p8-cart | reason: done\n已发出：[TEARDOWN] p8-tax。 ← malformed-signal",
+    ]);
+}

@@ -39,7 +39,7 @@ pub enum AssignmentForm {
 pub fn under_tag(text: &str, level: Level, words: &Vocabulary) -> Assignment {
     let mut assignment = Assignment::default();
     for clause in clauses(text).map(|clause| &text[clause]) {
-        let is_delayed = words.assignment.delays.occurs_in(clause);
+        let is_delayed = words.assignment.delays.occurs_in(clause) || has_not_started(clause, words);
         for word in levelled(clause, words) {
             let written = &clause[word.clone()];
             match name::declared_level(written) {
@@ -54,6 +54,11 @@ pub fn under_tag(text: &str, level: Level, words: &Vocabulary) -> Assignment {
         }
     }
     assignment
+}
+
+/// `p8-cart 没能启动`.
+pub fn has_not_started(clause: &str, words: &Vocabulary) -> bool {
+    words.assignment.working.find_all(clause).any(|word| is_negated(&clause[..word.start], &words.verdicts))
 }
 
 pub fn is_denied(before: &str, words: &Vocabulary) -> bool {
@@ -130,8 +135,10 @@ fn in_sentence(text: &str, words: &Vocabulary) -> Option<Assignment> {
                 named_next(&text[clause.end..], words).map_or(children, |child| vec![child.to_owned()]);
         }
         // Software spawns agents too, so one with no level counts only as the deed of an agent of ours.
-        let is_own =
-            parent.is_some() || forms.fillers.covers(before) || words.rotation.selves.occurs_in(before);
+        let is_own = parent.is_some()
+            || (forms.fillers.covers(before)
+                && forms.recipients.at(text[verb.end..].trim_start(), 0).is_none())
+            || words.rotation.selves.occurs_in(before);
         children.retain(|child| is_own || name::declared_level(child).is_some());
         children.retain(|child| !is_general || name::is_labelled(child));
         let child_start = children.first().and_then(|child| text[verb.start..].find(child.as_str()))?;

@@ -191,14 +191,14 @@ impl ParsedRow {
         // An agent that is called `ok` must not hide the verdict.
         let mut names = mentions(&text, words, is_known);
         names.retain(|name| !words.verdicts.accepted.has(&text[name.clone()]));
-        // In `p9-shop: p8-cart 通过` the first name is who says so.
-        if let [first, second, ..] = &names[..]
-            && !has_words(&text[..first.start])
-            && name::declared_level(&text[first.clone()]) == Some(9)
-            && name::declared_level(&text[second.clone()]).is_some_and(|level| level < 9)
+        // A P9 is reviewed only in a row of its own. In `p9-shop: p8-cart 通过` it is who says so.
+        let is_lead = |name: &Range<usize>| name::declared_level(&row[name.clone()]) == Some(9);
+        if let Some(first) = names.first()
+            && !(names.iter().all(is_lead) && !has_words(&text[..first.start]))
         {
-            let speaker = names.remove(0);
-            text.replace_range(speaker.clone(), &" ".repeat(speaker.len()));
+            for lead in names.extract_if(.., |name| is_lead(name)) {
+                text.replace_range(lead.clone(), &" ".repeat(lead.len()));
+            }
         }
         let is_excepted = |group: &Group<'_>| {
             words.verdicts.exceptions.ends(text[..group[0].start].trim_end_matches([' ', '*', '`']))

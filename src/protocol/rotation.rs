@@ -104,8 +104,9 @@ pub fn succession(text: &str, words: &Vocabulary) -> Option<Succession> {
     let is_called_new = words.rotation.newcomers.ends(text[..newcomer.start].trim_end());
     let outgoing =
         line.leads.iter().filter(|lead| text[(*lead).clone()] != text[newcomer.clone()]).find_map(named);
-    (!words.rotation.stays.occurs_in(text) && (is_called_new || named(newcomer).is_some()))
-        .then(|| Succession { outgoing, newcomer: named(newcomer), is_teamless: false })
+    (!words.rotation.stays.occurs_in(text) && (is_called_new || named(newcomer).is_some())).then(|| {
+        Succession { outgoing, newcomer: Some(text[newcomer.clone()].to_owned()), is_teamless: false }
+    })
 }
 
 struct RotationLine<'a> {

@@ -191,7 +191,7 @@ impl<'p, C: Clone> Scanner<'p, C> {
             } else if is_sound {
                 let is_said = opens_sentence || before.ends_with('|') || !is_code;
                 Some(signal).filter(|_| is_said)
-            } else if index == 0 && tag.is_upper_case && (opens_sentence || line.is_table_row()) {
+            } else if index == 0 && tag.is_upper_case && (opens_sentence || is_in_row(line, tag)) {
                 self.beside_name(line, tag, signal)
             } else {
                 None
@@ -209,7 +209,7 @@ impl<'p, C: Clone> Scanner<'p, C> {
             line.plain.get(from..tag.span.start).filter(|it| it.len() < MAX_PROSE)?.to_ascii_lowercase();
         let names = mentions(&before, self.words, &|_| false);
         let own = names.first().map(|name| before[name.clone()].to_owned());
-        if !line.is_table_row() {
+        if !is_in_row(line, tag) {
             let has_target = signal.targets.iter().any(|target| name::is_labelled(target));
             let ends_line = !line.plain[tag.span.end..].contains(char::is_alphanumeric);
             if has_target || !ends_line || names.len() != 1 {
@@ -288,6 +288,13 @@ impl<'p, C: Clone> Scanner<'p, C> {
             _ => false,
         }
     }
+}
+
+/// Whether a tag is in a table's row, or in a list's item right after a name.
+fn is_in_row(line: &Line<'_>, tag: &Tag) -> bool {
+    let before = line.plain.get(line.body..tag.span.start).unwrap_or_default();
+    let before = before.trim_end_matches(|c: char| !c.is_alphanumeric());
+    line.is_table_row() || (line.is_item && name::opening_name(before) == Some(before))
 }
 
 fn names_an_agent(text: &str) -> bool {

@@ -107,7 +107,8 @@ fn after_delimiter(text: &str, is_spaced: bool, place: Place) -> Option<&str> {
 fn opens_with_verdict(text: &str, words: &Vocabulary) -> bool {
     let (clause, verdicts) =
         (text.split([',', '.', ';', '(']).next().unwrap_or_default().to_ascii_lowercase(), &words.verdicts);
-    verdicts.decisive.occurs_in(&clause)
+    (verdicts.decisive.occurs_in(&clause)
+        || (verdicts.rejected.occurs_in(&clause) && !verdicts.symptoms.occurs_in(&clause)))
         && is_made_of(
             &clause,
             &[&verdicts.accepted, &verdicts.rejected, &verdicts.negations, &verdicts.outright],

@@ -1,6 +1,6 @@
 //! Lines that show a lead's team, without saying who dispatched it. All text here is in lower case.
 
-use super::assignment::{Assignment, AssignmentForm, is_denied, is_example, under_tag};
+use super::assignment::{Assignment, AssignmentForm, has_not_started, is_denied, is_example, under_tag};
 use super::line::ascii_forms;
 use super::mention::mentions;
 use super::vocabulary::Vocabulary;
@@ -37,7 +37,8 @@ pub fn presence(text: &str, words: &Vocabulary) -> Presence {
     let Vocabulary { assignment, rotation, tags, .. } = words;
     let is_absent =
         [&assignment.plans, &assignment.departures, &tags.teardown].iter().any(|it| it.occurs_in(text))
-            || dispatch::has_failed(text, words);
+            || dispatch::has_failed(text, words)
+            || has_not_started(text, words);
     let named = mentions(text, words, &|_| false).into_iter().map(|word| text[word].to_owned());
     let owners: Vec<_> = named.filter(|written| name::declared_level(written) == Some(8)).collect();
     let is_real =

@@ -159,6 +159,7 @@ fn a_p8_whose_verdict_or_release_is_under_way_is_not_unreleased() {
         ("让它下场：`[TEARDOWN] p8-menu`，活干完了。", &[]),
         ("先这样。", &[("unreleased-agent", LEAD, 2)]),
         ("少算了运费，这版得返工。", &[]),
+        ("[P9-进度] Half is done.\n\nThe rest:\n- **p8-menu**: rejected.", &[]),
         ("p8-menu left the prices out. I can't take this.", &[]),
         ("p8-menu 的菜单我没发现问题。", &[("unreleased-agent", LEAD, 2)]),
         ("支付失败时会重试了。", &[("unreleased-agent", LEAD, 2)]),

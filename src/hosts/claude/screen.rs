@@ -186,7 +186,9 @@ fn open_block(number: u32, text: &str, rest: &str, dialogue: &mut Dialogue<'_>) 
     if let Some((tool, argument)) = call_of(rest) {
         return match is_dispatcher(tool) {
             true => Block::Dispatch(dialogue.native_dispatch(number, text, tool, argument)),
-            false if dialogue.settings().protocol.is_dispatch_tool(tool) => Block::Words,
+            false if tool == "SendMessage" || dialogue.settings().protocol.is_dispatch_tool(tool) => {
+                Block::Words
+            }
             false => Block::Other,
         };
     }

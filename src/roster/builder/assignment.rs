@@ -55,7 +55,8 @@ impl SessionBuilder<'_> {
         let is_all_we_have =
             is_written && !self.survey.has_nicknames && self.session.agents[speaker].rank.level >= 9;
         if assignment.form == AssignmentForm::Status && !is_all_we_have {
-            (self.has_team, self.has_unrecorded_team) = (true, true);
+            self.has_team = true;
+            self.has_unrecorded_team |= assignment.children.iter().any(|child| self.latest(child).is_none());
             return;
         }
         let (parent, who) = match assignment.parent.map(AgentRef::Named) {

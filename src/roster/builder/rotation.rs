@@ -153,7 +153,10 @@ impl SessionBuilder<'_> {
         if let Some(newcomer) = succession.newcomer.as_deref().map(name::normalise) {
             let has_team = |lead: AgentId| self.recent().any(|id| self.session.agents[id].parent == lead);
             let dispatched = self.names.exact(&newcomer).last().copied();
-            let is_known = dispatched.map_or(self.rotations.named_leads.contains(&newcomer), has_team);
+            // Once a second P9 has been named, "the new P9" is that one.
+            let leads = &self.rotations.named_leads;
+            let is_named = leads.contains(&newcomer) || (!name::is_labelled(&newcomer) && leads.len() > 1);
+            let is_known = dispatched.map_or(is_named, has_team);
             // Just dispatched, and so the latest P9: the one that goes must not be taken for it.
             if is_known || (dispatched.is_some() && succession.outgoing.is_none()) {
                 return;

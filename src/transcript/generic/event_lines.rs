@@ -1,9 +1,11 @@
 //! One object for each step of the protocol, for frameworks that have no reader of their own.
 
+use rustc_hash::FxHashSet;
+
 use super::buffer::{EventBuffer, is_yes};
 use crate::base::text;
 use crate::json::Json;
-use crate::model::{AgentRef, Dispatch, EventKind, Evidence};
+use crate::model::{AgentRef, Dispatch, Event, EventKind, Evidence};
 use crate::protocol::{Signal, SignalKind, name};
 use crate::transcript::marker_events::Origin;
 
@@ -57,6 +59,28 @@ pub fn is_event(record: Json<'_>) -> bool {
 pub fn unknown_verb(record: Json<'_>) -> Option<String> {
     let word = record.get("event").non_blank()?;
     (verb_of(record).is_none() && names_an_agent(record)).then(|| text::first_line(&word))
+}
+
+/// Whether the events have a labelled name, or follow an agent on from its dispatch. A helpdesk or a job queue logs
+/// `dispatch` and `reassign` too, each time of something else.
+pub fn follow_an_agent(events: &[Event]) -> bool {
+    let mut dispatched = FxHashSet::default();
+    events.iter().any(|event| {
+        let is_followed = |it: &String| name::is_labelled(it) || dispatched.contains(it);
+        let is_speaker_followed = matches!(&event.speaker, AgentRef::Named(it) if is_followed(it));
+        match &event.kind {
+            EventKind::Dispatch(it) => {
+                dispatched.insert(&it.name);
+                is_speaker_followed || name::is_labelled(&it.name)
+            }
+            EventKind::Returned(AgentRef::Named(it)) | EventKind::Accepted(AgentRef::Named(it)) => {
+                is_followed(it)
+            }
+            EventKind::Signal(signal) => signal.targets.iter().any(is_followed),
+            EventKind::Rotation { outgoing, .. } => outgoing.iter().any(is_followed),
+            _ => false,
+        }
+    })
 }
 
 fn names_an_agent(record: Json<'_>) -> bool {

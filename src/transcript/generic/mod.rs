@@ -41,7 +41,7 @@ fn list_in(record: Json<'_>) -> Json<'_> {
     }
 }
 
-/// None for chat JSON that nobody pointed to and that has no dispatch or marker.
+/// None for a file that nobody pointed to, if it is a chat with no dispatch or marker, or another program's log.
 fn read(files: &[SessionFile], settings: &Settings) -> Option<Transcript> {
     let file = &files[0];
     let path = file.path();
@@ -52,10 +52,13 @@ fn read(files: &[SessionFile], settings: &Settings) -> Option<Transcript> {
         format: None,
         unknown_record: None,
     };
+    let mut has_other_records = false;
     let mut transcript = file.read(|record| {
         let lines = record.lines();
         if !reader.take(record.json, &lines) {
-            list_in(record.json).items().for_each(|item| _ = reader.take(item, &lines));
+            let list = list_in(record.json);
+            has_other_records |= !list.exists();
+            list.items().for_each(|item| has_other_records |= !reader.take(item, &lines));
         }
         reader.buffer.events.len() + reader.buffer.last_seen.len() + reader.chat.held()
     });
@@ -77,9 +80,12 @@ fn read(files: &[SessionFile], settings: &Settings) -> Option<Transcript> {
                 | EventKind::Request(_)
         )
     };
-    let is_expected =
-        file.candidate.provenance > Provenance::Speculative || transcript.format == FormatName::EventLines;
-    (is_expected || transcript.events.iter().any(is_protocol_event)).then_some(transcript)
+    let is_ours = match transcript.format {
+        _ if file.candidate.provenance > Provenance::Speculative => true,
+        FormatName::EventLines => !has_other_records || event_lines::follow_an_agent(&transcript.events),
+        _ => transcript.events.iter().any(is_protocol_event),
+    };
+    is_ours.then_some(transcript)
 }
 
 struct GenericReader<'a> {

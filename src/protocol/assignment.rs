@@ -1,16 +1,13 @@
-//! Dispatches that are told and not made: a lead's assignment line, a sentence, or a trace of arrows.
+//! Dispatches that are told and not made: a lead's assignment line, a sentence, a written call or a trace of arrows.
 
 use std::ops::Range;
 
 use super::dispatch;
-use super::mention::{groups, levelled, mentions};
+use super::mention::levelled;
 use super::name::{self, Level};
-use super::untagged::is_quoted;
+use super::sentence::{self, REACH, is_denied};
 use super::verdict::{clauses, is_negated};
 use super::vocabulary::Vocabulary;
-
-/// How far after its verb a child's name may stand.
-const REACH: usize = 48;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Assignment {
@@ -61,10 +58,6 @@ pub fn has_not_started(clause: &str, words: &Vocabulary) -> bool {
     words.assignment.working.find_all(clause).any(|word| is_negated(&clause[..word.start], &words.verdicts))
 }
 
-pub fn is_denied(before: &str, words: &Vocabulary) -> bool {
-    is_negated(before, &words.verdicts) || (!before.is_ascii() && words.untagged.denials.occurs_in(before))
-}
-
 /// The dispatches that a line tells of.
 pub fn told(text: &str, words: &Vocabulary) -> Vec<Assignment> {
     let traced = in_trace(text, words);
@@ -84,12 +77,6 @@ fn in_call(text: &str, words: &Vocabulary) -> Option<Assignment> {
         .then(|| Assignment { children: vec![child()], ..Assignment::default() })
 }
 
-pub fn is_example(text: &str, words: &Vocabulary) -> bool {
-    let quoting = &words.quoting;
-    quoting.suppositions.occurs_in(text)
-        || (text.contains(':') && quoting.examples.occurs_in(text.split(':').next().unwrap_or(text)))
-}
-
 /// A call of the team tool, or a sentence that says that the speaker made one.
 pub fn creates_team(text: &str, words: &Vocabulary) -> bool {
     let forms = &words.assignment;
@@ -106,84 +93,13 @@ pub fn creates_team(text: &str, words: &Vocabulary) -> bool {
 }
 
 fn in_sentence(text: &str, words: &Vocabulary) -> Option<Assignment> {
-    let forms = &words.assignment;
-    if !forms.verbs.occurs_in(text) || forms.refusals.occurs_in(text) || is_example(text, words) {
-        return None;
-    }
-    let first_condition = words.verdicts.conditions.find_all(text).next().map_or(text.len(), |it| it.start);
-    clauses(text).filter(|clause| !text[clause.clone()].ends_with('?')).find_map(|clause| {
-        let verb = forms.verbs.find_all(&text[clause.clone()]).next()?;
-        let verb = clause.start + verb.start..clause.start + verb.end;
-        let before = &text[clause.start..verb.start];
-        let is_unreal =
-            first_condition < verb.start || is_denied(before, words) || forms.hedges.occurs_in(before);
-        if is_unreal || is_quoted(text, verb.start) {
-            return None;
-        }
-        let parent = match levelled(before, words).last() {
-            Some(word) if forms.fillers.covers(&before[word.end..]) => Some(before[word.clone()].to_owned()),
-            Some(_) => return None,
-            None => None,
-        };
-        // `P7 dispatches nobody` is a rule, and `P7-db dispatches` a deed.
-        let is_general = parent.as_deref().is_some_and(|parent| !name::is_labelled(parent));
-        let mut children = children_after(&text[verb.clone()], &text[verb.end..clause.end], words);
-        if children.iter().all(|child| !name::is_labelled(child))
-            && forms.counts.occurs_in(&text[verb.start..clause.end])
-        {
-            children =
-                named_next(&text[clause.end..], words).map_or(children, |child| vec![child.to_owned()]);
-        }
-        // Software spawns agents too, so one with no level counts only as the deed of an agent of ours.
-        let is_own = parent.is_some()
-            || (forms.fillers.covers(before)
-                && forms.recipients.at(text[verb.end..].trim_start(), 0).is_none())
-            || words.rotation.selves.occurs_in(before);
-        children.retain(|child| is_own || name::declared_level(child).is_some());
-        children.retain(|child| !is_general || name::is_labelled(child));
-        let child_start = children.first().and_then(|child| text[verb.start..].find(child.as_str()))?;
-        let is_handover =
-            forms.recipients.ends(text[..verb.start + child_start].trim_end_matches([' ', '`', '*']));
-        let form = if is_handover { AssignmentForm::Handover } else { AssignmentForm::Stated };
-        Some(Assignment { parent, children, lead: None, form })
+    let told = sentence::dispatch_in(text, words)?;
+    Some(Assignment {
+        parent: told.parent.map(str::to_owned),
+        children: told.children.into_iter().map(str::to_owned).collect(),
+        lead: None,
+        form: if told.is_handover { AssignmentForm::Handover } else { AssignmentForm::Stated },
     })
-}
-
-/// The name in `another lead, p9-pay, to …`, which is a clause by itself.
-fn named_next<'a>(rest: &'a str, words: &Vocabulary) -> Option<&'a str> {
-    let clause = &rest[clauses(rest).next()?];
-    let name = mentions(clause, words, &|_| false).into_iter().next()?;
-    let is_alone = words.assignment.namings.covers(&clause[..name.start])
-        && !clause[name.end..].contains(char::is_alphanumeric);
-    is_alone.then(|| &clause[name])
-}
-
-fn children_after(verb: &str, text: &str, words: &Vocabulary) -> Vec<String> {
-    let is_object = |word: &Range<usize>| {
-        let gap = &text[..word.start];
-        let forms = &words.assignment;
-        // In `一个同级的 p9-pay` the words before 的 describe the child.
-        let is_described =
-            [verb, gap].iter().any(|part| part.contains('个')) && !forms.recipients.occurs_in(gap);
-        let is_related = forms.relations.find_all(gap).any(|it| !(is_described && &gap[it] == "的"));
-        gap.len() <= REACH && !is_related && !is_negated(gap, &words.verdicts)
-    };
-    let names = mentions(text, words, &|_| false);
-    let named = groups(text, &names, words).into_iter().next().filter(|group| is_object(&group[0]));
-    // `派 P8` and `spawning agents` are what a rule is about. A deed has a count or a purpose.
-    let is_specific = |word: &Range<usize>| {
-        let forms = &words.assignment;
-        // In `a notice to the agent` the count is of something else.
-        let start = forms.recipients.find_all(&text[..word.start]).last().map_or(0, |it| it.end);
-        [verb, &text[start..word.end]].iter().any(|part| forms.counts.occurs_in(part))
-            || forms.purposes.at(text[word.end..].trim_start_matches([' ', ')']), 0).is_some()
-    };
-    let nameless = || {
-        let bare = levelled(text, words).into_iter().next();
-        bare.or_else(|| words.assignment.nameless.find_all(text).next()).filter(is_specific)
-    };
-    let children = named.map_or_else(|| nameless().filter(is_object).into_iter().collect(), <[_]>::to_vec);
-    children.into_iter().map(|word| text[word].to_owned()).collect()
 }
 
 /// `P9 → dispatch_task → P8-api`. With no verb an arrow may be a report or an order of work, so it counts only if it

@@ -20,6 +20,7 @@ mod review;
 mod rotation;
 mod ruling;
 mod scanner;
+mod sentence;
 mod signal;
 mod speaker;
 mod stamp;

@@ -189,7 +189,7 @@ impl<'a> RotationLine<'a> {
         // `I'm moving off the shop project, to be the P9 of …`.
         let clause_start = self.text[..words.start].rfind([',', ';', '.', '!']).map_or(0, |at| at + 1);
         let is_own = self.is_filler(clause_start..words.start)
-            && self.words.rotation.selves.occurs_in(&self.text[clause_start..words.start])
+            && self.words.selves.occurs_in(&self.text[clause_start..words.start])
             && !name::is_labelled(&self.text[self.leads.first()?.clone()]);
         self.subject(words).or_else(object).or(self.leads.first().filter(|_| is_heading || is_own))
     }

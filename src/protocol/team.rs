@@ -1,8 +1,9 @@
 //! Lines that show a lead's team, without saying who dispatched it. All text here is in lower case.
 
-use super::assignment::{Assignment, AssignmentForm, has_not_started, is_denied, is_example, under_tag};
+use super::assignment::{Assignment, AssignmentForm, has_not_started, under_tag};
 use super::line::ascii_forms;
 use super::mention::mentions;
+use super::sentence::{is_denied, is_example};
 use super::vocabulary::Vocabulary;
 use super::words::Protocol;
 use super::{dispatch, name};

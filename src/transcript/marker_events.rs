@@ -8,7 +8,7 @@ use crate::base::location::Location;
 use crate::base::text;
 use crate::base::time::Time;
 use crate::model::{AgentRef, Anchor, Dispatch, Event, EventKind, Settings, Site, Transcript};
-use crate::protocol::{Found, Line, Marker, Protocol, Scanner};
+use crate::protocol::{Found, Line, Marker, Protocol, Scanner, Speaker, name};
 
 /// The record that an event comes from.
 #[derive(Debug, Clone, Copy)]
@@ -48,6 +48,27 @@ pub fn extract_markers(
         *content = repeats.distinguish(*content);
         out.push(event);
     }
+}
+
+/// A screen shows only part of an agent's output, so nothing counts in it but a dispatch that a P7 or a P8 tells of.
+pub fn dispatches_in_output(
+    text: &str,
+    agent: &AgentRef,
+    origin: &Origin<'_>,
+    protocol: &Protocol,
+) -> Vec<Event> {
+    let line = Line::new(text, protocol, &|_| false);
+    let (speaker, level) = match &line.speaker {
+        Some(Speaker::Agent(own)) => (AgentRef::Named(own.clone()), name::declared_level(own)),
+        _ => (agent.clone(), line.tag().and_then(|tag| tag.level())),
+    };
+    if level.is_none_or(|level| level >= 9) {
+        return Vec::new();
+    }
+    let is_dispatch =
+        |found: &Found<()>| matches!(found.marker, Marker::Dispatch(_) | Marker::Assignment { .. });
+    let dispatches = markers_of(text, protocol).into_iter().filter(is_dispatch);
+    dispatches.map(|found| event_of(found, &speaker, origin, true)).collect()
 }
 
 fn markers_of(text: &str, protocol: &Protocol) -> Vec<Found<()>> {

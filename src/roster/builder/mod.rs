@@ -15,6 +15,7 @@ mod nicknames;
 mod own_level;
 mod review;
 mod rotation;
+mod rotation_state;
 mod signal;
 mod state;
 mod survey;

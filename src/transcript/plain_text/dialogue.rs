@@ -274,26 +274,11 @@ impl<'a> Dialogue<'a> {
         }
     }
 
-    /// Takes a line of a dispatched agent's output. A screen shows only part of that, so nothing counts in it but a
-    /// dispatch that a P7 or a P8 tells of.
+    /// Takes a line of the output that is drawn under an agent's dispatch.
     pub fn agent_output(&mut self, number: u32, text: &str, agent: &AgentRef) {
-        let line = Line::new(text, &self.settings.protocol, &|_| false);
-        let (speaker, level) = match &line.speaker {
-            Some(Speaker::Agent(own)) => (AgentRef::Named(own.clone()), name::declared_level(own)),
-            _ => (agent.clone(), line.tag().and_then(|tag| tag.level())),
-        };
-        if level.is_none_or(|level| level >= 9) {
-            return;
-        }
-        let mut scanner = Scanner::new(&self.settings.protocol);
-        scanner.feed(&(), &line);
-        scanner.end_message();
-        for found in scanner.take() {
-            if matches!(found.marker, Marker::Dispatch(_) | Marker::Assignment { .. }) {
-                let origin = Origin { path: &self.path, line: number, time: None, id: None };
-                self.push(marker_events::event_of(found, &speaker, &origin, true));
-            }
-        }
+        let origin = Origin { path: &self.path, line: number, time: None, id: None };
+        let events = marker_events::dispatches_in_output(text, agent, &origin, &self.settings.protocol);
+        events.into_iter().for_each(|event| self.push(event));
     }
 
     /// Takes back the dispatch just drawn, which failed to start.

@@ -55,7 +55,8 @@ pub fn under_tag(text: &str, level: Level, words: &Vocabulary) -> Assignment {
 
 /// `p8-cart 没能启动`.
 pub fn has_not_started(clause: &str, words: &Vocabulary) -> bool {
-    words.assignment.working.find_all(clause).any(|word| is_negated(&clause[..word.start], &words.verdicts))
+    let mut starts = words.assignment.starts.find_all(clause).chain(words.assignment.verbs.find_all(clause));
+    starts.any(|word| is_negated(&clause[..word.start], &words.verdicts))
 }
 
 /// The dispatches that a line tells of.

@@ -125,9 +125,10 @@ impl<'a> RotationLine<'a> {
         let first_condition =
             words.verdicts.conditions.find_all(text).next().map_or(text.len(), |word| word.start);
         let is_refusal = |clause: Range<usize>| {
-            words.rotation.refusals.has(text[clause].trim_matches(|c: char| !c.is_alphanumeric()))
+            let opening = text[clause].split(':').next().unwrap_or_default();
+            words.rotation.refusals.has(opening.trim_matches(|c: char| !c.is_alphanumeric()))
         };
-        Self { text, words, leads, first_condition, is_refused: clauses(text).next().is_some_and(is_refusal) }
+        Self { text, words, leads, first_condition, is_refused: clauses(text).any(is_refusal) }
     }
 
     fn is_filler(&self, span: Range<usize>) -> bool {

@@ -208,7 +208,11 @@ impl<'p, C: Clone> Scanner<'p, C> {
         let before =
             line.plain.get(from..tag.span.start).filter(|it| it.len() < MAX_PROSE)?.to_ascii_lowercase();
         let names = mentions(&before, self.words, &|_| false);
-        let own = names.first().map(|name| before[name.clone()].to_owned());
+        let in_next_cell = || {
+            let cell = line.plain[tag.span.end..].split('|').nth(1)?.trim_matches([' ', '`', '*']);
+            name::opening_name(cell).filter(|name| line.is_table_row() && *name == cell)
+        };
+        let own = names.first().map(|name| &before[name.clone()]).or_else(in_next_cell).map(str::to_owned);
         if !is_in_row(line, tag) {
             let has_target = signal.targets.iter().any(|target| name::is_labelled(target));
             let ends_line = !line.plain[tag.span.end..].contains(char::is_alphanumeric);

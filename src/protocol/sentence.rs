@@ -69,6 +69,7 @@ impl<'a> Clause<'a, '_> {
         let (start, mut children) = self.children(parent)?;
         // `P7 dispatches nobody` is a rule, and `P7-db dispatches` a deed.
         children.retain(|child| parent.is_none_or(name::is_labelled) || name::is_labelled(child));
+        children.retain(|child| Some(*child) != parent);
         let gap = self.object[..start].trim_end_matches([' ', '`', '*']);
         let is_handover = forms.recipients.ends(if gap.is_empty() { self.verb } else { gap });
         (!children.is_empty()).then_some(ToldDispatch { parent, children, is_handover })

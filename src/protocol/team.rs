@@ -1,9 +1,12 @@
 //! Lines that show a lead's team, without saying who dispatched it. All text here is in lower case.
 
+use rustc_hash::FxHashSet;
+
 use super::assignment::{Assignment, AssignmentForm, has_not_started, under_tag};
 use super::line::ascii_forms;
 use super::mention::mentions;
 use super::sentence::{is_denied, is_example};
+use super::verdict::clauses;
 use super::vocabulary::Vocabulary;
 use super::words::Protocol;
 use super::{dispatch, name};
@@ -32,21 +35,31 @@ pub enum Presence {
     Present(Vec<Assignment>),
     /// There is no team, or these agents are only planned or have gone.
     Absent(Vec<String>),
+    /// These were never started, whatever an earlier line made of them.
+    Unstarted(Vec<String>),
 }
 
 pub fn presence(text: &str, words: &Vocabulary) -> Presence {
     let Vocabulary { assignment, rotation, tags, .. } = words;
     let is_absent =
-        [&assignment.plans, &assignment.departures, &tags.teardown].iter().any(|it| it.occurs_in(text))
+        || [&assignment.plans, &assignment.departures, &tags.teardown].iter().any(|it| it.occurs_in(text));
+    let is_unstarted = || {
+        assignment.drafts.occurs_in(text)
             || dispatch::has_failed(text, words)
-            || has_not_started(text, words);
+            || clauses(text).any(|clause| has_not_started(&text[clause], words))
+    };
     let named = mentions(text, words, &|_| false).into_iter().map(|word| text[word].to_owned());
     let owners: Vec<_> = named.filter(|written| name::declared_level(written) == Some(8)).collect();
     let is_real =
         |clause: &str| assignment.hedges.find_all(clause).all(|it| assignment.passives.has(&clause[it]));
     match owners.is_empty() {
         true if rotation.teamless.occurs_in(text) => Presence::Absent(owners),
-        false if is_absent => Presence::Absent(owners),
+        false if is_unstarted() => {
+            let working: FxHashSet<_> =
+                at_work(text, words).into_iter().flat_map(|team| team.children).collect();
+            Presence::Unstarted(owners.into_iter().filter(|owner| !working.contains(owner)).collect())
+        }
+        false if is_absent() => Presence::Absent(owners),
         _ => Presence::Present(by_lead(text, words, is_real)),
     }
 }

@@ -105,6 +105,8 @@ pub struct AssignmentWords {
     pub counts: Words,
     pub purposes: Words,
     pub namings: Words,
+    pub starts: Words,
+    pub drafts: Words,
     pub plans: Words,
     pub departures: Words,
     pub recipients: Words,

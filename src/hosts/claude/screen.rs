@@ -148,7 +148,8 @@ impl Screen {
     fn join(&mut self, text: &str, protocol: &Protocol) -> bool {
         let Some((_, joined, width)) = &mut self.unfinished else { return false };
         let next = text.trim_start_matches([' ', '▎']);
-        let opens_something = next.starts_with(['[', '【', '⎿', '`', '-', '*', '•', '>', '#'])
+        let opens_something = next
+            .starts_with(['[', '【', '⎿', '`', '-', '*', '•', '>', '#', '|', '│', '┌', '├', '└'])
             && !joined.trim_end().ends_with([':', '：']);
         if !text.starts_with(' ')
             || next.trim().is_empty()

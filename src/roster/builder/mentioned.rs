@@ -13,15 +13,18 @@ use crate::roster::agent::{AgentId, ROOT};
 
 impl SessionBuilder<'_> {
     pub fn note_mentions(&mut self, who: &AgentRef, review: &Review, site: &Arc<Site>) {
-        if !self.session.runs_protocol || self.session.transcript.is_of_a_host() || site.is_fenced {
+        if !self.session.runs_protocol || site.is_fenced {
             return;
         }
         for presence in review.presence(&self.settings.protocol) {
             match presence {
-                Presence::Absent(names) => {
-                    self.rotations.has_no_team = true;
-                    self.rotations.mentioned.retain(|agent| !names.contains(&agent.name));
+                Presence::Absent(names) => self.forget(&names),
+                Presence::Unstarted(names) => {
+                    self.forget(&names);
+                    let known = names.iter().filter_map(|written| self.names.undispatched(written));
+                    self.rotations.unstarted.extend(known);
                 }
+                Presence::Present(_) if self.session.transcript.is_of_a_host() => {}
                 Presence::Present(teams) => {
                     for team in teams {
                         let lead = team.lead.map(|lead| name::normalise(&lead)).or_else(|| lead_name(who));
@@ -30,6 +33,11 @@ impl SessionBuilder<'_> {
                 }
             }
         }
+    }
+
+    fn forget(&mut self, names: &[String]) {
+        self.rotations.has_no_team = true;
+        self.rotations.mentioned.retain(|agent| !names.contains(&agent.name));
     }
 
     fn note_mention(&mut self, name: String, lead: &Option<String>, site: &Arc<Site>) {

@@ -290,7 +290,10 @@ impl SessionBuilder<'_> {
         // The agents that were spoken of are gone, were never there, or are another lead's.
         let is_accounted_for =
             !self.has_team && (self.rotations.has_no_team || !self.rotations.mentioned.is_empty());
+        let is_unstarted =
+            |id: &AgentId| self.rotations.unstarted.contains(id) && agents[*id].steps.len() == 1;
         for rotation in &mut self.session.rotations {
+            rotation.survivors.retain(|id| !is_unstarted(id));
             // Once some of them are released, the rest may be the other lead's.
             let is_released = |id: &AgentId| agents[*id].state == AgentState::Released;
             let was_sorted = rotation.cascade.is_some() || rotation.survivors.iter().any(is_released);

@@ -26,6 +26,8 @@ pub struct Rotations {
     pub is_teamless: bool,
     /// Some line, before a rotation or after it, says that a team was only planned or has gone.
     pub has_no_team: bool,
+    /// The agents of which a line says that they were never started.
+    pub unstarted: FxHashSet<AgentId>,
     /// The latest agents that were spoken of and are not known otherwise.
     pub mentioned: VecDeque<Mentioned>,
     pub last_command: Option<(String, Option<String>)>,

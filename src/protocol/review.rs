@@ -194,7 +194,7 @@ impl ParsedRow {
         // A P9 is reviewed only in a row of its own. In `p9-shop: p8-cart 通过` it is who says so.
         let is_lead = |name: &Range<usize>| name::declared_level(&row[name.clone()]) == Some(9);
         if let Some(first) = names.first()
-            && !(names.iter().all(is_lead) && !has_words(&text[..first.start]))
+            && (!names.iter().all(is_lead) || has_words(&text[..first.start]))
         {
             for lead in names.extract_if(.., |name| is_lead(name)) {
                 text.replace_range(lead.clone(), &" ".repeat(lead.len()));

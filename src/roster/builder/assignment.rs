@@ -65,6 +65,13 @@ impl SessionBuilder<'_> {
             }
             // The host has recorded whatever another agent dispatched.
             Some(parent) if !is_bare(&parent) => return,
+            // A P7 that says what the P9 dispatched has dispatched nobody.
+            Some(AgentRef::Named(bare))
+                if name::bare_level(&bare) > Some(self.session.agents[speaker].rank.level)
+                    && speaker != ROOT =>
+            {
+                return;
+            }
             _ => (speaker, who.clone()),
         };
         let lead = assignment.lead.or_else(|| lead_name(&who));

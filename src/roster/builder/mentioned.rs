@@ -28,6 +28,7 @@ impl SessionBuilder<'_> {
                 Presence::Present(teams) => {
                     for team in teams {
                         let lead = team.lead.map(|lead| name::normalise(&lead)).or_else(|| lead_name(who));
+                        self.rotations.named_leads.extend(lead_name(who));
                         team.children.into_iter().for_each(|name| self.note_mention(name, &lead, site));
                     }
                 }

@@ -70,6 +70,11 @@ pub fn opening_name(description: &str) -> Option<&str> {
     (is_labelled(word) && declared_level(word) == opening_level(description)).then_some(word)
 }
 
+/// Whether the text is a name such as `p8-api`, and nothing else.
+pub fn is_only_a_name(text: &str) -> bool {
+    opening_name(text) == Some(text)
+}
+
 /// A name without its level, normalised: `api` for `P8-api` and for `api_p8`.
 pub fn stem(name: &str) -> String {
     if suffixed_level(name).is_some() {

@@ -105,9 +105,7 @@ impl<'a> Opening<'a> {
     }
 
     fn told(&self) -> Vec<Marker> {
-        let told = assignment::told(&self.row.words, self.words);
-        let told = if told.is_empty() { team::at_work(&self.row.words, self.words) } else { told };
-        told.into_iter().map(|told| self.marker_of(told)).collect()
+        told_in(&self.row.words, self.words).into_iter().map(|told| self.marker_of(told)).collect()
     }
 
     fn marker_of(&self, told: Assignment) -> Marker {
@@ -148,6 +146,12 @@ impl<'a> Opening<'a> {
         let (tag_level, may_be_quoted) = (self.tag.as_ref().and_then(Tag::level), self.may_be_quoted);
         Some(Marker::Review(Review { form, tag_level, rows: vec![self.row], may_be_quoted }))
     }
+}
+
+/// The dispatches that a line tells of, or else the agents that it says are at work.
+pub fn told_in(text: &str, words: &Vocabulary) -> Vec<Assignment> {
+    let told = assignment::told(text, words);
+    if told.is_empty() { team::at_work(text, words) } else { told }
 }
 
 /// Whether a tag is the protocol's, and no signal.

@@ -13,7 +13,7 @@ use super::ruling::Row;
 use super::signal::{Signal, SignalKind};
 use super::vocabulary::Vocabulary;
 use super::words::Protocol;
-use super::{assignment, dispatch, name, team};
+use super::{assignment, dispatch, name};
 use crate::messages::InputFault;
 
 /// A line with no tag of ours is read only this far, which keeps one of megabytes cheap.
@@ -210,7 +210,7 @@ impl<'p, C: Clone> Scanner<'p, C> {
         let names = mentions(&before, self.words, &|_| false);
         let in_next_cell = || {
             let cell = line.plain[tag.span.end..].split('|').nth(1)?.trim_matches([' ', '`', '*']);
-            name::opening_name(cell).filter(|name| line.is_table_row() && *name == cell)
+            (line.is_table_row() && name::is_only_a_name(cell)).then_some(cell)
         };
         let own = names.first().map(|name| &before[name.clone()]).or_else(in_next_cell).map(str::to_owned);
         if !is_in_row(line, tag) {
@@ -244,10 +244,8 @@ impl<'p, C: Clone> Scanner<'p, C> {
         let end = signals.first().map_or(line.plain.len(), |(_, span)| span.start);
         let end = line.plain.floor_char_boundary(end.min(MAX_PROSE));
         let is_listed = (line.is_item || line.is_table_row()) && line.stamp.is_none();
-        let is_told = || {
-            let text = line.plain[line.body.min(end)..end].to_ascii_lowercase();
-            !assignment::told(&text, words).is_empty() || !team::at_work(&text, words).is_empty()
-        };
+        let is_told =
+            || !opening::told_in(&line.plain[line.body.min(end)..end].to_ascii_lowercase(), words).is_empty();
         let has_signals = !signals.is_empty();
         let locate = |(signal, span)| self.locate(context, line, span, Marker::Signal(signal));
         let signals: Vec<_> = signals.into_iter().map(locate).collect();
@@ -298,7 +296,7 @@ impl<'p, C: Clone> Scanner<'p, C> {
 fn is_in_row(line: &Line<'_>, tag: &Tag) -> bool {
     let before = line.plain.get(line.body..tag.span.start).unwrap_or_default();
     let before = before.trim_end_matches(|c: char| !c.is_alphanumeric());
-    line.is_table_row() || (line.is_item && name::opening_name(before) == Some(before))
+    line.is_table_row() || (line.is_item && name::is_only_a_name(before))
 }
 
 fn names_an_agent(text: &str) -> bool {

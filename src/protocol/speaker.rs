@@ -36,24 +36,14 @@ pub fn at(text: &str, place: Place, words: &Vocabulary, is_known: IsKnown<'_>) -
     let gap = &text[..text.len() - after.len()];
     let after = match is_bracketed {
         true => after.strip_prefix(']').map(|after| after.strip_prefix(':').unwrap_or(after))?,
-        // A log may keep its speakers in a column of their own.
-        false if place.is_stamped && gap.ends_with("  ") && !after.starts_with([':', '>', '|']) => after,
-        false if place.is_stamped && gap.ends_with(' ') && opens_with_tag(after) => after,
-        false
-            if place.is_stamped
-                && place.has_column
-                && gap.ends_with(' ')
-                && !after.starts_with([':', '>', '|']) =>
-        {
-            after
-        }
+        false if is_in_column(gap, after, place) => after,
         false => after_delimiter(after, gap.ends_with(' '), place)?,
     };
     let speaker = if words.speakers.user.has(word) {
         Speaker::User
     } else if let Some(role) = role.filter(|_| name::declared_level(word).is_none() && !is_known(word)) {
         Speaker::Agent(role.to_owned())
-    } else if word == "agent" && name::opening_name(after.trim()) == Some(after.trim()) {
+    } else if word == "agent" && name::is_only_a_name(after.trim()) {
         // A signal's field.
         return None;
     } else if words.speakers.assistant.has(word) && !is_known(word) {
@@ -68,6 +58,12 @@ pub fn at(text: &str, place: Place, words: &Vocabulary, is_known: IsKnown<'_>) -
         return None;
     };
     Some((speaker, text.len() - after.len()))
+}
+
+/// A log may keep its speakers in a column of their own, with only spaces after them.
+fn is_in_column(gap: &str, after: &str, place: Place) -> bool {
+    let is_set_apart = gap.ends_with("  ") || place.has_column || opens_with_tag(after);
+    place.is_stamped && gap.ends_with(' ') && is_set_apart && !after.starts_with([':', '>', '|'])
 }
 
 fn opens_with_tag(text: &str) -> bool {

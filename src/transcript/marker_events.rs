@@ -57,6 +57,9 @@ pub fn dispatches_in_output(
     origin: &Origin<'_>,
     protocol: &Protocol,
 ) -> Vec<Event> {
+    if !protocol.may_contain_marker(text) {
+        return Vec::new();
+    }
     let line = Line::new(text, protocol, &|_| false);
     let (speaker, level) = match &line.speaker {
         Some(Speaker::Agent(own)) => (AgentRef::Named(own.clone()), name::declared_level(own)),

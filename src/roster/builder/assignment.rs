@@ -82,9 +82,8 @@ impl SessionBuilder<'_> {
                 self.told_dispatch(parent, &who, child, site);
             }
         }
-        let lead_of = leads_by_order(&assignment.children);
         let (leads, children): (Vec<_>, Vec<_>) =
-            assignment.children.into_iter().partition(|child| name::declared_level(child) == Some(9));
+            assignment.children.iter().partition(|child| name::declared_level(child) == Some(9));
         if is_written && self.session.agents[parent].rank.level < 9 {
             // `P7-db → P7-api` is an order of work, unless it goes on with a trace that led to P7-db.
             if assignment.form == AssignmentForm::Arrow {
@@ -100,10 +99,10 @@ impl SessionBuilder<'_> {
             return;
         }
         self.has_team |= !children.is_empty();
-        let labelled = |names: Vec<String>| {
-            names.into_iter().filter(|it| name::is_labelled(it)).map(|it| name::normalise(&it))
+        let labelled = |names: Vec<&String>| {
+            names.into_iter().filter(|it| name::is_labelled(it)).map(|it| name::normalise(it)).collect()
         };
-        let (leads, children): (Vec<_>, Vec<_>) = (labelled(leads).collect(), labelled(children).collect());
+        let (leads, children): (Vec<_>, Vec<_>) = (labelled(leads), labelled(children));
         let appointed = leads.iter().filter(|lead| is_written && !self.rotations.gone.contains(*lead));
         self.rotations.appointed.extend(appointed.cloned());
         self.rotations.named_leads.extend(leads.iter().chain(&lead).cloned());
@@ -115,6 +114,7 @@ impl SessionBuilder<'_> {
             .as_ref()
             .and_then(|lead| self.speaker(&AgentRef::Named(lead.clone()), site))
             .unwrap_or(parent);
+        let lead_of = leads_by_order(&assignment.children);
         for child in children {
             if self.resolve(&child, ROOT, Usage::Other).is_none() {
                 self.add_named(&child, parent, lead_of.get(&child).or(lead.as_ref()).cloned(), site);

@@ -6,17 +6,14 @@ use crate::protocol::{Level, Request, name};
 /// Gives the root's events to the P7 or P8 that it turns out to be.
 pub fn name_root(events: &mut [Event]) {
     let own = || events.iter().filter(|event| event.speaker == AgentRef::Root && !event.site.is_fenced);
-    let tag_level = |event: &Event| match event.kind {
-        EventKind::Narration(tag) if tag.shows_protocol => Some(tag.level),
-        _ => None,
-    };
+    let is_tagged = |event: &Event| matches!(event.kind, EventKind::Narration(tag) if tag.shows_protocol);
     let stays_within = |level: Level| !own().any(|event| outranks(event, level));
     let briefed = own().next().and_then(|first| match first.kind {
         EventKind::Request(Request::Briefed(level)) => Some(level),
         _ => None,
     });
     let (level, is_briefed) = match briefed {
-        Some(level) if own().any(|event| tag_level(event).is_some()) && stays_within(level) => (level, true),
+        Some(level) if own().any(is_tagged) && stays_within(level) => (level, true),
         _ if opens_as_p7(events) && stays_within(7) => (7, false),
         _ => return,
     };
@@ -41,12 +38,13 @@ fn opens_as_p7(events: &[Event]) -> bool {
     let is_marker = |event: &&Event| {
         !event.site.is_fenced && !matches!(event.kind, EventKind::Request(_) | EventKind::Active { .. })
     };
-    let first = events.iter().find(is_marker).filter(|first| first.speaker == AgentRef::Root);
+    let Some(first) = events.iter().find(is_marker) else { return false };
     let is_report = |event: &Event| {
-        first.is_some_and(|first| first.site.location.line == event.site.location.line)
+        event.site.location.line == first.site.location.line
             && matches!(event.kind, EventKind::Returned(_) | EventKind::Signed(_))
     };
-    first.is_some_and(|first| matches!(first.kind, EventKind::Narration(tag) if tag.level == 7))
+    first.speaker == AgentRef::Root
+        && matches!(first.kind, EventKind::Narration(tag) if tag.level == 7)
         && !events.iter().any(is_report)
 }
 

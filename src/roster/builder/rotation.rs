@@ -293,14 +293,16 @@ impl SessionBuilder<'_> {
         let is_unstarted =
             |id: &AgentId| self.rotations.unstarted.contains(id) && agents[*id].steps.len() == 1;
         for rotation in &mut self.session.rotations {
-            rotation.survivors.retain(|id| !is_unstarted(id));
             // Once some of them are released, the rest may be the other lead's.
             let is_released = |id: &AgentId| agents[*id].state == AgentState::Released;
             let was_sorted = rotation.cascade.is_some() || rotation.survivors.iter().any(is_released);
             let unattributed: FxHashSet<_> = rotation.unattributed.iter().filter(|_| was_sorted).collect();
-            rotation
-                .survivors
-                .retain(|id| !is_released(id) && !agents[*id].is_hibernating && !unattributed.contains(id));
+            rotation.survivors.retain(|id| {
+                !is_released(id)
+                    && !is_unstarted(id)
+                    && !agents[*id].is_hibernating
+                    && !unattributed.contains(id)
+            });
             rotation.shows_team = root_has_team
                 || is_accounted_for
                 || (rotation.outgoing != ROOT && parents.contains(&rotation.outgoing));

@@ -16,7 +16,7 @@ pub struct Rotations {
     pub uncounted: BTreeSet<AgentId>,
     /// By outgoing P9: its rotations that no cascade has followed.
     pub uncascaded: FxHashMap<AgentId, Vec<usize>>,
-    /// The P9s that assignment lines have named.
+    /// The P9s that assignment lines have named, or that have spoken of a team.
     pub named_leads: FxHashSet<String>,
     /// Those of them that a P10's line put in charge.
     pub appointed: FxHashSet<String>,

@@ -18,8 +18,8 @@ use crate::transcript::content;
 use crate::transcript::marker_events::{self, Origin, extract_markers};
 use crate::transcript::plain_text::Dialogue;
 
-/// Unlike `name`, these are seldom keys of anything but a message.
-pub const SENDER_KEYS: [&str; 4] = ["speaker", "sender", "from", "who"];
+/// The keys by which a message is known among other records. `name` is a key of too much else.
+pub const SENDER_KEYS: [&str; 6] = ["role", "agent", "speaker", "sender", "from", "who"];
 
 pub struct ChatMessage<'a> {
     json: Json<'a>,
@@ -37,7 +37,7 @@ impl<'a> ChatMessage<'a> {
             json: record,
             role: either(|json| json.get("role")),
             speaker: either(|json| {
-                json.first_of(["agent", "agent_id", "name"]).or(json.first_of(SENDER_KEYS))
+                json.first_of(["agent", "agent_id", "name", "speaker", "sender", "from", "who"])
             }),
             content: inner.unwrap_or(record).first_of(["content", "text", "message", "parts"]),
             calls: either(|json| json.first_of(["tool_calls", "function_call"])),
@@ -62,8 +62,7 @@ impl<'a> ChatMessage<'a> {
 
     /// Whether a record is a message that says who sent it.
     pub fn has_sender(record: Json<'a>) -> bool {
-        record.first_of(["role", "agent"]).or(record.first_of(SENDER_KEYS)).is_string()
-            && Self::from_json(record).is_some()
+        record.first_of(SENDER_KEYS).is_string() && Self::from_json(record).is_some()
     }
 }
 

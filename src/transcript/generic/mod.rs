@@ -27,7 +27,7 @@ pub fn recognises(record: Json<'_>) -> bool {
 /// Whether the start of a JSON file has a key that says who speaks.
 pub fn names_a_speaker(head: &[u8]) -> bool {
     let has_key = |key: &&str| memchr::memmem::find(head, format!("\"{key}\"").as_bytes()).is_some();
-    ["role", "agent"].iter().chain(&chat::SENDER_KEYS).any(has_key)
+    chat::SENDER_KEYS.iter().any(has_key)
 }
 
 /// The list of messages, where one record holds a whole conversation. Each program has its own key for it.
